@@ -1,0 +1,3 @@
+//! Bytes in, report out. No I/O, no clock, no browser.
+
+pub mod text;

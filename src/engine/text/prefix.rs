@@ -1,0 +1,195 @@
+//! Peels what CI services, wrappers and mail clients put before a tool's own text. Prefixes stack, in any order.
+//!
+//! Each line is peeled on its own, so that the viewer can show any line without reading those before it.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::time::{self, Time};
+
+/// More stacked prefixes than this are the text itself.
+const MOST_LAYERS: usize = 12;
+/// The longest job and step names that `gh run view --log` puts before a timestamp.
+const GH_NAMES_BYTES: usize = 400;
+
+/// The severity that a wrapper gave the line, as in Maven's `[ERROR] `.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Info,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Prefix {
+    /// Where the part that the viewer hides ends. Quote marks and levels after it stay in sight.
+    pub hidden: usize,
+    /// Where the tool's own text starts.
+    pub end: usize,
+    pub quotes: u8,
+    pub level: Option<Level>,
+    pub time: Option<Time>,
+    pub stamps: u8,
+    /// Equal for lines of one job, container or build stage, where several interleave.
+    pub stream: u64,
+}
+
+pub(super) fn peel(line: &[u8]) -> Prefix {
+    let mut prefix = Prefix::default();
+    for _ in 0..MOST_LAYERS {
+        let rest = &line[prefix.end..];
+        if rest.first() == Some(&b'>') && matches!(rest.get(1), None | Some(b' ' | b'>')) && !rest.starts_with(b">>>") {
+            prefix.end += 1 + usize::from(rest.get(1) == Some(&b' '));
+            prefix.quotes += 1;
+            continue;
+        }
+        if let Some((length, level)) = level_tag(rest) {
+            prefix.end += length;
+            // The innermost wrapper knows best.
+            prefix.level = Some(level);
+            continue;
+        }
+        if let Some((length, time)) = timestamp(rest) {
+            prefix.end += length;
+            prefix.time.get_or_insert(time);
+            prefix.stamps += 1;
+            if let Some((length, level)) = harness_level(&line[prefix.end..]) {
+                prefix.end += length;
+                prefix.level = Some(level);
+            }
+        } else if let Some((length, name)) = stream(rest) {
+            prefix.end += length;
+            prefix.stream = xxh3_64_with_seed(name, prefix.stream);
+        } else if let Some(length) = task_tag(rest) {
+            prefix.end += length;
+        } else {
+            break;
+        }
+        if prefix.level.is_none_or(|level| level == Level::Info) {
+            prefix.hidden = prefix.end;
+        }
+    }
+    prefix
+}
+
+fn count(text: &[u8], accept: impl Fn(u8) -> bool) -> usize {
+    text.iter().take_while(|&&byte| accept(byte)).count()
+}
+
+/// The length with the one space that ends a prefix; a prefix may also end the line.
+fn then_space(text: &[u8], length: usize) -> Option<usize> {
+    match text.get(length) {
+        None => Some(length),
+        Some(b' ') => Some(length + 1),
+        Some(_) => None,
+    }
+}
+
+/// A bare timestamp, or one in brackets: Jenkins' `[…] `, Taskcluster's `[task …] `.
+fn timestamp(text: &[u8]) -> Option<(usize, Time)> {
+    if text.first() != Some(&b'[') {
+        let (length, time) = time::read(text)?;
+        return Some((gitlab_stream(&text[length..]).map(|flag| length + flag).or(then_space(text, length))?, time));
+    }
+    let label = count(&text[1..], |byte| byte.is_ascii_lowercase() || byte == b'-');
+    let start = if label > 0 && text.get(1 + label) == Some(&b' ') { label + 2 } else { 1 };
+    let (length, time) = time::read(&text[start..])?;
+    (text.get(start + length) == Some(&b']')).then_some(())?;
+    Some((then_space(text, start + length + 1)?, time))
+}
+
+/// GitLab follows its timestamp with a stream number, `O` or `E`, and `+` if the line continues the one before.
+fn gitlab_stream(text: &[u8]) -> Option<usize> {
+    match text {
+        [b' ', high, low, b'O' | b'E', flag @ ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+            if flag.first() == Some(&b'+') { Some(5) } else { then_space(text, 4) }
+        }
+        _ => None,
+    }
+}
+
+fn level(word: &[u8]) -> Option<Level> {
+    match word {
+        b"INFO" | b"info" | b"DEBUG" | b"debug" => Some(Level::Info),
+        b"WARNING" | b"WARN" | b"warning" | b"warn" => Some(Level::Warning),
+        b"ERROR" | b"error" | b"FATAL" | b"CRITICAL" => Some(Level::Error),
+        _ => None,
+    }
+}
+
+/// Maven's and sbt's `[ERROR] `.
+fn level_tag(text: &[u8]) -> Option<(usize, Level)> {
+    let inside = text.strip_prefix(b"[")?;
+    let word = count(inside, |byte| byte.is_ascii_alphabetic());
+    (inside.get(word) == Some(&b']')).then_some(())?;
+    Some((then_space(text, word + 2)?, level(&inside[..word])?))
+}
+
+/// Mozharness's `    INFO - `, after a time of day. It indents a child's output by one more space.
+fn harness_level(text: &[u8]) -> Option<(usize, Level)> {
+    let start = count(text, |byte| byte == b' ');
+    let end = start + count(&text[start..], |byte| byte.is_ascii_uppercase());
+    text[end..].starts_with(b" -").then_some(())?;
+    let length = then_space(text, end + 2)?;
+    Some((length + usize::from(text.get(length) == Some(&b' ')), level(&text[start..end])?))
+}
+
+/// Ant's `    [junit] `, which is right-aligned to twelve columns, and a Jenkins branch's `[linux] `.
+fn task_tag(text: &[u8]) -> Option<usize> {
+    let indent = count(text, |byte| byte == b' ');
+    let inside = text[indent..].strip_prefix(b"[")?;
+    let name = count(inside, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    let width = indent + name + 2;
+    let is_tag = name > 1 && inside[0].is_ascii_lowercase() && inside.get(name) == Some(&b']');
+    // pytest-xdist's `[gw0]` starts lines of its own format.
+    let is_worker = inside.starts_with(b"gw");
+    (is_tag && !is_worker && (indent == 0 || width == 11) && level(&inside[..name]).is_none()).then_some(())?;
+    then_space(text, width).filter(|&length| length > width || indent > 0)
+}
+
+/// A prefix that names one of several interleaved outputs. Returns its length and that name.
+fn stream(text: &[u8]) -> Option<(usize, &[u8])> {
+    match text.first()? {
+        b'#' => buildx_stage(text),
+        byte if byte.is_ascii_digit() => numbered_process(text).or_else(|| gh_job(text)),
+        b' ' | b'\t' => None,
+        _ => container(text).or_else(|| gh_job(text)),
+    }
+}
+
+/// docker buildx: `#12 3.456 `.
+fn buildx_stage(text: &[u8]) -> Option<(usize, &[u8])> {
+    let name = 1 + count(&text[1..], |byte| byte.is_ascii_digit());
+    let seconds = text[name..].strip_prefix(b" ").filter(|_| name > 1)?;
+    let length = count(seconds, |byte| byte.is_ascii_digit() || byte == b'.');
+    seconds[..length].contains(&b'.').then_some(())?;
+    Some((then_space(text, name + 1 + length)?, &text[..name]))
+}
+
+/// MSBuild's `12>` and verbose ctest's `12: `.
+fn numbered_process(text: &[u8]) -> Option<(usize, &[u8])> {
+    let name = count(text, |byte| byte.is_ascii_digit());
+    match text.get(name)? {
+        b'>' if name <= 3 && text.get(name + 1) != Some(&b'&') => Some((name + 1, &text[..name])),
+        b':' if name <= 4 => Some((then_space(text, name + 1)?, &text[..name])),
+        _ => None,
+    }
+}
+
+/// docker compose: `web-1  | `.
+fn container(text: &[u8]) -> Option<(usize, &[u8])> {
+    let name = &text[..count(text, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))];
+    let replica = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let bar = name.len() + count(&text[name.len()..], |byte| byte == b' ');
+    let is_numbered = replica > 0 && matches!(name[..name.len() - replica].last(), Some(b'-' | b'_'));
+    (is_numbered && bar > name.len() && text.get(bar) == Some(&b'|')).then_some(())?;
+    Some((then_space(text, bar + 1)?, name))
+}
+
+/// `gh run view --log`: the job, a tab, the step, a tab, then the line with its timestamp.
+fn gh_job(text: &[u8]) -> Option<(usize, &[u8])> {
+    let mut tabs = memchr::memchr_iter(b'\t', &text[..text.len().min(GH_NAMES_BYTES)]);
+    let (job, step) = (tabs.next()?, tabs.next()?);
+    // Each step's file starts with a byte-order mark, which `gh` passes on.
+    let start = step + 1 + if text[step + 1..].starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+    time::read(&text[start..]).filter(|(_, time)| time.dated).map(|_| (start, &text[..job]))
+}

@@ -1,0 +1,8 @@
+//! Faultline finds what really failed in a CI log, fingerprints it and makes a link that outlives the log.
+//!
+//! `docs/architecture.md` shows how data flows through the modules, and which may use which.
+
+#[cfg(feature = "engine")]
+pub mod engine;
+pub mod limits;
+pub mod report;

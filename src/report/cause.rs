@@ -1,0 +1,110 @@
+//! A cause as parsed. A fingerprint is made from this alone.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cause {
+    pub kind: Kind,
+    /// The format that stated it, such as `pytest`. Empty for a line that the general finder picked.
+    pub tool: String,
+    /// The exception's type, the signal, the sanitizer's bug type or the compiler's error code.
+    pub class: Option<String>,
+    pub message: String,
+    /// The source text of the check that failed.
+    pub expression: Option<String>,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub location: Option<Location>,
+    /// Innermost first.
+    pub frames: Vec<Frame>,
+    pub test: Option<String>,
+}
+
+/// What sort of thing went wrong, which tells whether to fix or to retry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Crash,
+    Assertion,
+    Exception,
+    Test,
+    Build,
+    Lint,
+    Dependency,
+    Infrastructure,
+    Timeout,
+    #[default]
+    Unknown,
+}
+
+impl Kind {
+    pub const ALL: [Self; 10] = [
+        Self::Crash,
+        Self::Assertion,
+        Self::Exception,
+        Self::Test,
+        Self::Build,
+        Self::Lint,
+        Self::Dependency,
+        Self::Infrastructure,
+        Self::Timeout,
+        Self::Unknown,
+    ];
+
+    /// As spelled in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Crash => "crash",
+            Self::Assertion => "assertion",
+            Self::Exception => "exception",
+            Self::Test => "test",
+            Self::Build => "build",
+            Self::Lint => "lint",
+            Self::Dependency => "dependency",
+            Self::Infrastructure => "infrastructure",
+            Self::Timeout => "timeout",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// A place in the source.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Location {
+    pub file: String,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.file)?;
+        self.line.iter().chain(&self.column).try_for_each(|number| write!(formatter, ":{number}"))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Frame {
+    /// Demangled, without arguments or generic parameters. Empty if the frame has no name.
+    pub function: String,
+    /// Its source file, or else its binary.
+    pub location: Option<Location>,
+    /// Whether it shares its address with the next frame, into which it was inlined.
+    pub inlined: bool,
+}
+
+/// A part of a failure's readable key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct KeyPart {
+    /// What it is, such as `type`, `frame`, `message` or `test`.
+    pub role: String,
+    pub text: String,
+    /// Why it is no part of the fingerprint. `None` if it counts.
+    pub ignored: Option<String>,
+}

@@ -1,0 +1,69 @@
+//! What one log says as a whole: its verdict, its steps and its failures.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Failure, Span};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LogReport {
+    /// The input as given.
+    pub name: String,
+    /// The address that the log was fetched from.
+    pub source: Option<String>,
+    pub lines: u64,
+    /// The size of the decoded text.
+    pub bytes: u64,
+    /// A hash of the decoded text, which tells whether two inputs are one log.
+    pub digest: String,
+    pub verdict: Verdict,
+    /// Ranked, the likeliest root cause first.
+    pub failures: Vec<Failure>,
+    /// What looks like a failure but did not fail the job.
+    pub tolerated: Vec<Failure>,
+    /// The job's steps, in order and without overlap.
+    pub steps: Vec<Step>,
+    /// The last lines of the failed step, or of the log: what to show when nothing was found.
+    pub ending: Vec<Evidence>,
+    /// Sentences for the user on what was cut, skipped or left out.
+    pub notes: Vec<String>,
+    /// The log's first dated timestamp, in milliseconds since 1970.
+    pub started: Option<i64>,
+    pub facts: Vec<Fact>,
+}
+
+/// How the log says that the job ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    /// The line that says so.
+    pub evidence: Option<Evidence>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Passed,
+    Failed,
+    #[default]
+    Unknown,
+}
+
+/// A step of the job, or a section that the CI service folds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    pub name: String,
+    pub span: Span,
+    pub outcome: Outcome,
+    /// Known where the log has timestamps or states it.
+    pub duration_ms: Option<u64>,
+}
+
+/// Something that a log states about its job, such as `os`: `Windows` or `commit`: a hash.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fact {
+    pub name: String,
+    pub value: String,
+}
