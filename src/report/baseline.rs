@@ -1,0 +1,40 @@
+//! How failures compare with another run.
+
+use serde::{Deserialize, Serialize};
+
+/// The run that a report's logs were compared with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Baseline {
+    /// The names of its logs.
+    pub logs: Vec<String>,
+    /// Whether that run failed too.
+    pub failing: bool,
+    /// Its failures that no log of the report has.
+    pub gone: Vec<Gone>,
+}
+
+/// A failure that only the baseline has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gone {
+    pub fingerprint: String,
+    pub headline: String,
+}
+
+/// Whether the baseline has a failure too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Novelty {
+    New,
+    Shared,
+}
+
+impl Novelty {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::New => "new",
+            Self::Shared => "also in the baseline",
+        }
+    }
+}
