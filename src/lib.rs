@@ -6,3 +6,5 @@
 pub mod engine;
 pub mod limits;
 pub mod report;
+#[cfg(feature = "engine")]
+pub mod triage;

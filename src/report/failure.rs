@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, KeyPart, Kind};
+use super::{Cause, KeyPart, Kind, KnownMatch, Novelty};
 
 /// All occurrences in a log with one fingerprint.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,10 @@ pub struct Failure {
     pub evidence: Vec<Evidence>,
     /// The title or pattern of each known issue that matches.
     pub known: Vec<String>,
+    /// The same known issues, each with the lines that matched.
+    pub matches: Vec<KnownMatch>,
+    /// Set when the log was compared with a baseline.
+    pub novelty: Option<Novelty>,
     /// The cause as parsed, from which later rules can make a key again.
     pub cause: Cause,
     /// Why these occurrences are one failure: what counts, and what was ignored.

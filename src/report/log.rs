@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Failure, Span};
+use super::{Evidence, Failure, KnownMatch, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,6 +30,8 @@ pub struct LogReport {
     /// The log's first dated timestamp, in milliseconds since 1970.
     pub started: Option<i64>,
     pub facts: Vec<Fact>,
+    /// Known issues that match the log, but none of its failures.
+    pub matches: Vec<KnownMatch>,
 }
 
 /// How the log says that the job ended.

@@ -1,13 +1,17 @@
 //! The plain, serialisable results. Their JSON is a contract: fields are added, never removed or retyped.
 
+mod baseline;
 mod cause;
 mod failure;
 mod group;
+mod known;
 mod log;
 
+pub use baseline::{Baseline, Gone, Novelty};
 pub use cause::{Cause, Frame, KeyPart, Kind, Location};
 pub use failure::{Alias, Confidence, Evidence, Failure, Occurrence, Reason, Role, Span, Tolerance};
-pub use group::Group;
+pub use group::{Choice, Group, Member, NearMatch, Trait};
+pub use known::{HitCounts, KnownIssue, KnownMatch};
 pub use log::{Fact, LogReport, Outcome, Step, Verdict};
 
 use serde::{Deserialize, Serialize};
@@ -23,10 +27,15 @@ pub struct Report {
     pub logs: Vec<LogReport>,
     /// Ranked, the likeliest root cause first.
     pub groups: Vec<Group>,
+    /// The user's merges and splits that shaped `groups`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Choice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
 }
 
 impl Default for Report {
     fn default() -> Self {
-        Self { version: VERSION, logs: Vec::new(), groups: Vec::new() }
+        Self { version: VERSION, logs: Vec::new(), groups: Vec::new(), choices: Vec::new(), baseline: None }
     }
 }
