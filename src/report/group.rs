@@ -18,10 +18,8 @@ pub struct Group {
     /// Never empty. The first gives the headline; the rest are in the order of the logs.
     pub members: Vec<Member>,
     /// What its logs have in common that other logs lack, the most telling first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub traits: Vec<Trait>,
     /// Groups that may be the same bug.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub near: Vec<NearMatch>,
 }
 

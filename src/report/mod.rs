@@ -30,9 +30,7 @@ pub struct Report {
     /// Ranked, the likeliest root cause first.
     pub groups: Vec<Group>,
     /// The user's merges and splits that shaped `groups`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Baseline>,
 }
 
