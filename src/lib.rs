@@ -4,7 +4,11 @@
 
 #[cfg(feature = "engine")]
 pub mod engine;
+#[cfg(feature = "engine")]
+pub mod export;
 pub mod limits;
 pub mod report;
+#[cfg(feature = "engine")]
+pub mod source;
 #[cfg(feature = "engine")]
 pub mod triage;

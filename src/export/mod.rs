@@ -1,0 +1,5 @@
+//! What leaves Faultline.
+
+mod defuse;
+
+pub use defuse::{defuse, is_unprintable};

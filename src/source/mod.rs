@@ -1,0 +1,3 @@
+//! Where logs come from: archives and compressed files, and the addresses of CI services.
+
+pub mod unpack;

@@ -1,0 +1,169 @@
+//! Every encoding and wrapper of a log gives the clean log's text, wherever the chunks split.
+
+use faultline::engine::text::{Decoder, NotText};
+use faultline::limits::{JSON_RECORD_BYTES, SNIFF_BYTES};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::json;
+
+const LOG: &str = "$ make check\n  café “total” <int> & 5 €\n\nFAIL: test_total\n";
+
+/// Also checks each chunk that claims to stand unchanged in the input.
+fn decode_in(input: &[u8], chunk_bytes: usize) -> Result<String, NotText> {
+    let (mut decoder, mut text) = (Decoder::default(), Vec::new());
+    for (chunk, last) in input.chunks(chunk_bytes).map(|chunk| (chunk, false)).chain([(&[][..], true)]) {
+        let mut chunk = chunk.to_vec();
+        if let Some(origin) = decoder.decode(&mut chunk, last)? {
+            assert_eq!(chunk, input[origin as usize..][..chunk.len()]);
+        }
+        text.extend(chunk);
+    }
+    Ok(String::from_utf8(text).unwrap())
+}
+
+fn decode(input: impl AsRef<[u8]>) -> String {
+    let whole = decode_in(input.as_ref(), usize::MAX).unwrap();
+    assert!(decode_in(input.as_ref(), 7).unwrap() == whole, "the text depends on the chunks");
+    whole
+}
+
+/// Long enough that most of it comes after the part by which a file is judged.
+fn long_log() -> String {
+    LOG.repeat(2 * SNIFF_BYTES / LOG.len())
+}
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('€', "&#x20ac;")
+}
+
+#[test]
+fn plain_text_stays_in_its_buffer() {
+    let mut chunk = long_log().into_bytes();
+    let address = chunk.as_ptr();
+    assert_eq!(Decoder::default().decode(&mut chunk, false), Ok(Some(0)));
+    assert_eq!((chunk.as_ptr(), chunk.len()), (address, long_log().len()));
+}
+
+#[test]
+fn encodings_give_the_clean_text() {
+    for log in [LOG.to_owned(), long_log()] {
+        let marked = format!("\u{feff}{log}");
+        for text in [&log, &marked] {
+            assert!(decode(text) == log);
+            assert!(decode(utf16(text, u16::to_le_bytes)) == log);
+            assert!(decode(utf16(text, u16::to_be_bytes)) == log);
+        }
+        assert!(decode(encoding_rs::WINDOWS_1252.encode(&log).0) == log);
+    }
+}
+
+#[test]
+fn utf16_needs_no_mark_in_other_scripts() {
+    let log = "Ошибка сборки: не найден файл main.c\n错误：找不到文件 🙂\n";
+    assert_eq!(decode(utf16(log, u16::to_le_bytes)), log);
+    assert_eq!(decode(utf16(log, u16::to_be_bytes)), log);
+}
+
+#[test]
+fn one_file_may_mix_utf8_and_windows_1252() {
+    assert!(decode([long_log().as_bytes(), b"d\xe9j\xe0"].concat()) == long_log() + "déjà");
+}
+
+#[test]
+fn returns_end_lines_only_where_the_start_has_no_line_feed() {
+    assert!(decode(long_log().replace('\n', "\r") + "\nend") == long_log() + "end");
+    assert_eq!(decode(utf16(&LOG.replace('\n', "\r"), u16::to_le_bytes)), LOG);
+    assert_eq!(decode("10%\r100%\r\nok\n"), "10%\r100%\r\nok\n");
+}
+
+#[test]
+fn runs_of_nul_vanish() {
+    let hole = "\0".repeat(SNIFF_BYTES * 2 + 1);
+    assert_eq!(decode(format!("{hole}{LOG}{hole}{LOG}{hole}")), LOG.repeat(2));
+    assert_eq!(decode_in(hole.as_bytes(), 4096), Err(NotText("nothing but NUL bytes")));
+    assert_eq!(decode(""), "");
+}
+
+#[test]
+fn binary_files_are_named() {
+    assert_eq!(decode_in(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", 3), Err(NotText("a PNG image")));
+    let noise: Vec<u8> = (0..4096_u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
+    assert_eq!(decode_in(&noise, 100), Err(NotText("binary data")));
+    assert_eq!(decode("\x1b[31m|\x08/\x08-\x08\x07\x1b[0m"), "\x1b[31m|\x08/\x08-\x08\x07\x1b[0m");
+}
+
+#[test]
+fn docker_records_give_their_output_with_its_time() {
+    let record = |log| format!("{}\n", json!({"log": log, "stream": "stderr", "time": "2026-01-02T03:04:05.6Z"}));
+    let file = [record("café <b>\n"), record("one long "), record("line\n"), record("end\n")].concat();
+    let time = "2026-01-02T03:04:05.6Z";
+    assert_eq!(decode(file), format!("{time} café <b>\n{time} one long line\n\n{time} end\n"));
+}
+
+#[test]
+fn go_test_events_keep_their_line_numbers_and_prefixes() {
+    let file = r#"go: downloading example.org/money v1.2.0
+12:00:01 {"Action":"run","Package":"shop","Test":"TestTotal"}
+12:00:02 {"Action":"output","Package":"shop","Test":"TestTotal","Output":"    cart_test.go:9: got 3\n"}
+{"Action":"s3:GetObject"}
+{"Action":"output","Package":"shop","Output":"FA"#;
+    let text = "go: downloading example.org/money v1.2.0\n\n12:00:02     cart_test.go:9: got 3\n";
+    assert_eq!(decode(file), format!("{text}{}", &file[file.find(r#"{"Action":"s3"#).unwrap()..]));
+}
+
+#[test]
+fn a_line_too_long_for_a_record_passes_through() {
+    let long = "x".repeat(JSON_RECORD_BYTES + 10);
+    let record = "{\"log\":\"ok\\n\"}\n";
+    assert!(decode(format!("{record}{long}\n{record}")) == format!("ok\n{long}\nok\n"));
+}
+
+#[test]
+fn a_saved_console_page_gives_its_log() {
+    let log = long_log();
+    let page = format!(
+        "<!DOCTYPE html>\n<html><head><title>Build</title><style>a>b{{}}</style>\n\
+         <script>if (a<b) write('<pre></scr'+'ipt>')</script></head>\n<body><!-- a > b --><nav><p>Home</p></nav>\n\
+         <pre class='a>b'>\n{}</pre>\n</body></html>\n",
+        escaped(&log).replace("FAIL", "<span style=\"color:red\">FAIL</span>"),
+    );
+    assert!(decode(&page) == log);
+    assert!(decode(utf16(&page, u16::to_le_bytes)) == log);
+}
+
+#[test]
+fn a_page_with_an_element_or_a_break_for_each_line_gives_its_log() {
+    let row =
+        |line| format!("  <div class=\"line\">\n    <a class=\"line-number\">1</a><span>{line}</span>\n  </div>\n");
+    let rows: String = escaped("a < b\n  c & d\n").lines().map(row).collect();
+    assert_eq!(decode(format!("<html><body>\n{rows}</body></html>")), "a < b\n  c & d\n");
+    assert_eq!(decode(format!("<html>{}", escaped(LOG).replace('\n', "<br>\n").replace(' ', "&nbsp;"))), LOG);
+    assert_eq!(decode("<pre>1 < 2 && x &unknown; &"), "1 < 2 && x &unknown; &");
+}
+
+#[test]
+fn markup_later_in_a_log_is_text() {
+    let log = "curl: got\n<html><body>502 &amp; more</body></html>\n";
+    assert_eq!(decode(log), log);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
+
+    #[test]
+    fn chunks_never_matter(
+        start in prop::sample::select(vec![&b"log\n"[..], b"log\r", b"<html>", b"{\"log\":\"a\\n\"}\n", b"\xff\xfe"]),
+        pieces in prop::collection::vec(prop::sample::select(vec![
+            &b"\n"[..], b"\r", b"\0", b"\xe2", b"\x82", b"\xac", b"\xf0\x9f", b"\xd8", b"<", b">", b"&", b"amp;", b"<pre>",
+            b"<script>", b"</script>", b"<!--", b"-->", b"<svg>", b"</svg>", b" ", b"x", b"{\"log\":\"b\",\"stream\":1}",
+        ]), 0..60),
+        chunk_bytes in 1_usize..9,
+    ) {
+        let input = [start, &[b'.'; SNIFF_BYTES], &pieces.concat()].concat();
+        prop_assert!(decode_in(&input, chunk_bytes) == decode_in(&input, usize::MAX));
+    }
+}
