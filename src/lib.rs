@@ -7,6 +7,7 @@ pub mod engine;
 #[cfg(feature = "engine")]
 pub mod export;
 pub mod limits;
+pub mod link;
 pub mod report;
 #[cfg(feature = "engine")]
 pub mod source;

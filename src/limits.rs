@@ -44,4 +44,56 @@ pub const PARALLEL_LOGS: usize = 8;
 
 // Sharing
 
+/// Characters that a link to one failure keeps within if it can: what chat programs and old mail clients pass on whole.
+pub const LINK_SHORT_CHARS: usize = 2_000;
+
+/// Characters in a link, unless the sender asks for more. Slack splits a longer message.
+pub const LINK_CHARS: usize = 4_000;
+
+/// Characters in a link with more context, which leaves most of a GitHub comment free.
+pub const LINK_CONTEXT_CHARS: usize = 16_000;
+
+/// Characters in a link with the whole log, which still fits a GitHub comment.
+pub const LINK_WHOLE_CHARS: usize = 60_000;
+
+/// Characters in the page's address, which every link starts with.
+pub const LINK_BASE_CHARS: usize = 500;
+
+/// Characters of one line or message in a link that cannot hold everything.
+pub const LINK_TEXT_CHARS: usize = 1_000;
+
+/// Bytes that a link may unpack to. Logs pack 10 to 100 times, so this is above what the longest link holds.
+pub const LINK_DECODED_BYTES: usize = 8 << 20;
+
+/// Bytes of memory that a link's lists may take once read.
+pub const LINK_MEMORY_BYTES: usize = 16 << 20;
+
+/// Characters in the sender's note, which must leave a link room for the failure.
+pub const NOTE_CHARS: usize = 500;
+
+/// Lines on each side of a failure that count as its context.
+pub const SHARED_CONTEXT_LINES: u64 = 50;
+
+/// Selected and context lines that are read for a link or an HTML report: more than the longest link holds.
+pub const SHARED_LINES: u64 = 20_000;
+
+/// Bytes and lines of logs that may go whole into a link or an HTML report. A browser lays out no more at once.
+pub const SHARED_WHOLE_BYTES: u64 = 4 << 20;
+pub const SHARED_WHOLE_LINES: u64 = 50_000;
+
+/// Characters in an issue or a comment on GitHub, less room for a few words of one's own. A job summary takes more.
+pub const COMMENT_CHARS: usize = 65_000;
+
+/// Characters in the address of a filled-in issue. Servers refuse 8,192, and a login page escapes it once more.
+pub const ISSUE_URL_CHARS: usize = 6_000;
+
+/// Different secrets that are listed, and looked for in other lines. Those beyond are still masked where they stand out.
+pub const REMEMBERED_SECRETS: usize = 2_000;
+
+/// Bytes of a log in one section of a saved file, which is what reading it holds at once.
+pub const SAVED_SECTION_BYTES: usize = 4 << 20;
+
+/// Bytes of the report in a saved file: 1,000 logs with 250 kB of evidence each.
+pub const SAVED_REPORT_BYTES: usize = 256 << 20;
+
 // Triage

@@ -32,6 +32,22 @@ pub struct LogReport {
     pub facts: Vec<Fact>,
     /// Known issues that match the log, but none of its failures.
     pub matches: Vec<KnownMatch>,
+    /// In a shared report, the lines that it holds beside the evidence: selected, bookmarked or nearby. In order.
+    pub excerpt: Vec<Evidence>,
+}
+
+impl LogReport {
+    /// Every line whose text the report holds, in order and each once.
+    pub fn quoted_lines(&self) -> Vec<&Evidence> {
+        let failures = || self.failures.iter().chain(&self.tolerated);
+        let matches = failures().flat_map(|failure| &failure.matches).chain(&self.matches);
+        let evidence = failures().flat_map(|failure| &failure.evidence).chain(matches.flat_map(|known| &known.lines));
+        let mut lines: Vec<_> =
+            evidence.chain(&self.verdict.evidence).chain(&self.ending).chain(&self.excerpt).collect();
+        lines.sort_by_key(|quoted| quoted.line);
+        lines.dedup_by_key(|quoted| quoted.line);
+        lines
+    }
 }
 
 /// How the log says that the job ended.

@@ -1,0 +1,173 @@
+//! Finds secrets by their name: `DB_PASSWORD=…`, `"apiKey": "…"`, `--token …`.
+//!
+//! Logs quote source code and parsers' errors, where `token: expected` and `password=password` hide nothing. So the
+//! looser the name and the punctuation, the more the value must look like a secret.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Found;
+use crate::report::MaskKind;
+
+pub(super) const TRIGGERS: [&str; 9] = ["pass", "pwd", "secret", "token", "key", "credential", "auth", "_pat", "_psw"];
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let name = format!("[A-Za-z0-9_.-]*(?i-u:{})[A-Za-z0-9_.-]*", TRIGGERS.join("|"));
+    Regex::new(&format!(r#"({name})((?:\\?["'])?\]?[ \t]*(?:=>|:=|=|:)[ \t]*| +)"#)).expect("a tested pattern")
+});
+
+const PASSWORDS: &str = "password passwd passphrase secret apikey secretkey accesskey privatekey authtoken apitoken";
+/// These mean a secret only at the end of a longer name: `PWD` is a folder and `PASS` a verdict.
+const SHORT_PASSWORDS: &str = "pass pwd psw pat";
+/// Before `key`, these make it a secret.
+const KEY_KINDS: &str = "api access secret private signing encryption license account master deploy auth app client";
+/// These make a name one of something else: `PublicKeyToken`, `TOKEN_FILE`, `CACHE_KEY`.
+const HARMLESS: &str = "public cache file path dir url uri name id type length len size count limit ttl expiry \
+    timeout enabled required unexpected invalid expected next cancellation page max min sock helper provider method";
+const NO_VALUES: &str = "true false null nil none undefined yes no on off empty required optional string str bytes \
+    int bool write read inherit redacted masked hidden secure filtered ok pass passed fail failed error skipped \
+    actions";
+
+enum Name {
+    /// It names a secret, whatever its value.
+    Secret,
+    /// It has other meanings too.
+    Ambiguous,
+}
+
+pub(super) fn find(text: &str, found: &mut Vec<Found>) {
+    for captures in NAME.captures_iter(text) {
+        let (name, separator) = (&captures[1], &captures[2]);
+        let is_flag = name.starts_with('-');
+        if separator.trim().is_empty() && !is_flag {
+            continue;
+        }
+        let after = captures.get_match().end();
+        let before = &text[..captures.get_match().start()];
+        let Some(meaning) = classify(name, before) else { continue };
+        let (start, value, is_quoted) = value_at(text, after, before.ends_with(['?', '&']));
+        // `==` compares, `::` qualifies, and `-x` after a flag is the next flag.
+        let is_syntax = !is_quoted && (value.starts_with(['=', ':']) || separator == " " && value.starts_with('-'));
+        if is_syntax || is_placeholder(value) {
+            continue;
+        }
+        let is_variable = !name.contains(char::is_lowercase);
+        let is_tight = separator == "=" || is_flag && separator == " " && name.starts_with("--");
+        let is_last = text[start + value.len()..].trim_end().chars().next().is_none_or(|next| ",;}".contains(next));
+        let is_secret = match meaning {
+            Name::Secret if is_quoted || is_tight && (is_variable || is_flag) => true,
+            _ if !is_quoted && is_code(name, value) => false,
+            Name::Secret => is_tight || is_last && separator.contains(':') && !is_test(name) || looks_made_up(value, 6),
+            Name::Ambiguous => looks_made_up(value, if is_tight || is_quoted { 8 } else { 16 }),
+        };
+        if is_secret {
+            found.push(Found { range: start..start + value.len(), kind: MaskKind::Password });
+        }
+    }
+}
+
+fn classify(name: &str, before: &str) -> Option<Name> {
+    // Only the last part of `org.example.token.Parser` says what it is, but `api.key` is one name.
+    let words = words(name);
+    let (last, rest) = words.split_last()?;
+    let previous = rest.last().map_or("", String::as_str);
+    let is_variable = !name.contains(char::is_lowercase);
+    if has(HARMLESS, last) || has(HARMLESS, previous) || name.ends_with("PublicKeyToken") {
+        return None;
+    }
+    let is_password = |word: &str| PASSWORDS.split_whitespace().any(|password| word.ends_with(password));
+    match last.as_str() {
+        word if is_password(word) => Some(Name::Secret),
+        "key" if has(KEY_KINDS, previous) => Some(Name::Secret),
+        // In a connection string: `Uid=app;Pwd=…`.
+        "pwd" if rest.is_empty() => before.ends_with(';').then_some(Name::Secret),
+        word if has(SHORT_PASSWORDS, word) && !rest.is_empty() && is_variable => Some(Name::Secret),
+        "pass" | "pwd" if !rest.is_empty() && !name.contains("Pass") => Some(Name::Ambiguous),
+        "token" if is_variable || name.starts_with("--") || has(KEY_KINDS, previous) => Some(Name::Secret),
+        "token" | "credential" | "credentials" | "auth" => Some(Name::Ambiguous),
+        word if word.ends_with("token") && is_variable => Some(Name::Secret),
+        "key" if is_variable && !rest.is_empty() && previous != "gpg" => Some(Name::Ambiguous),
+        // `SECRET_KEY_BASE`, `NPM_TOKEN_2`
+        _ if is_variable && rest.iter().any(|word| is_password(word) || word == "token") => Some(Name::Ambiguous),
+        _ => None,
+    }
+}
+
+/// The words of `snake_case`, `kebab-case` or `camelCase`, in lower case.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for letter in name.chars() {
+        if letter.is_ascii_uppercase() && previous.is_ascii_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
+        previous = letter;
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+/// Where the value at `at` starts, its text, and whether it is in quotes.
+fn value_at(text: &str, at: usize, is_in_query: bool) -> (usize, &str, bool) {
+    let rest = &text[at..];
+    for (open, close) in [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("b'", "'"), ("u'", "'")] {
+        if let Some(inner) = rest.strip_prefix(open) {
+            let end = inner.match_indices(close).map(|(end, _)| end).find(|&end| !inner[..end].ends_with('\\'));
+            // A quote that never closes may be one that closes something else: `print("password: ")`.
+            let end = end.unwrap_or_else(|| inner.find([' ', '\n', ')', ',']).unwrap_or(inner.len()));
+            return (at + open.len(), &inner[..end], true);
+        }
+    }
+    let ends =
+        |next: char| next.is_whitespace() || next.is_control() || "\"'`;".contains(next) || next == '&' && is_in_query;
+    let value = &rest[..rest.find(ends).unwrap_or(rest.len())];
+    let value = if value.contains(['(', '[', '{']) { value } else { value.trim_end_matches([',', ')', ']', '}']) };
+    (at, value.trim_end_matches([',', '\\']), false)
+}
+
+/// Whether `value` is no secret but stands for one, or for none: `***`, `$TOKEN`, `[MASKED]`, `null`.
+pub(super) fn is_placeholder(value: &str) -> bool {
+    let word = value.trim_matches(|edge: char| !edge.is_alphanumeric()).to_ascii_lowercase();
+    let is_variable = value.strip_prefix(['$', '%']).is_some_and(|name| {
+        name.starts_with(['{', '('])
+            || name.trim_end_matches('%').chars().all(|letter| letter.is_ascii_uppercase() || letter == '_')
+            || name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
+    });
+    let is_bracketed =
+        value.starts_with('<') && !value.contains(|c: char| c.is_ascii_digit()) || value.starts_with("{{");
+    let is_masked = ["[masked]", "[secure]", "[MASKED]", "***"].iter().any(|mask| value.starts_with(mask));
+    word.chars().all(|letter| letter == 'x')
+        || word.len() < 2
+        || has(NO_VALUES, &word)
+        || is_variable
+        || is_bracketed
+        || is_masked
+}
+
+/// Whether an unquoted value is an expression or a path.
+fn is_code(name: &str, value: &str) -> bool {
+    let is_name = |text: &str| text.chars().all(|letter| letter.is_ascii_alphabetic() || "_.:>-".contains(letter));
+    let is_call = value.split_once(['(', '[', '<', '{']).is_some_and(|(callee, _)| is_name(callee));
+    let repeats_name = words(name).last().is_some_and(|last| words(value).last() == Some(last));
+    let is_field = ["self.", "this.", "@", "&"].iter().any(|start| value.starts_with(start));
+    let is_path = value.starts_with(['/', '~', '.']) && value.matches('/').count() > 1 && !value.contains(['+', '=']);
+    is_call || is_name(value) && repeats_name || is_field && is_name(&value[1..]) || is_path
+}
+
+fn is_test(name: &str) -> bool {
+    name.to_ascii_lowercase().contains("test")
+}
+
+/// Whether `value` is at least `length` long, and more like a generated secret than a word or a number.
+pub(super) fn looks_made_up(value: &str, length: usize) -> bool {
+    let count = |is: fn(&u8) -> bool| value.bytes().filter(is).count();
+    let (digits, upper, lower) =
+        (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase));
+    let is_mixed = digits > 0 && upper + lower > 0 || value.len() >= 16 && upper.min(lower) * 3 >= value.len();
+    value.len() >= length && is_mixed && !value.contains(' ') && !value.contains("://")
+}
+
+fn has(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|entry| entry == word)
+}

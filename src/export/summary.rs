@@ -1,0 +1,126 @@
+//! What Markdown and HTML both say of a report.
+
+use crate::report::{Confidence, Failure, Group, LogReport, Outcome, Report, Shared};
+
+/// The chosen group, and then the others by rank.
+pub(super) fn groups(shared: &Shared) -> impl Iterator<Item = &Group> {
+    let groups = &shared.report.groups;
+    let chosen = groups.iter().position(|group| Some(&group.fingerprint) == shared.view.failure.as_ref()).unwrap_or(0);
+    groups.get(chosen).into_iter().chain(&groups[..chosen]).chain(groups.iter().skip(chosen + 1))
+}
+
+pub(super) fn title(shared: &Shared) -> String {
+    match (groups(shared).next(), shared.report.logs.get(shared.view.log).map(|log| log.verdict.outcome)) {
+        (Some(group), _) => group.headline.clone(),
+        (None, Some(Outcome::Passed)) => "No failure found: the job passed".to_owned(),
+        (None, Some(Outcome::Failed)) => "The job failed, but no cause was found".to_owned(),
+        (None, _) => "No failure found".to_owned(),
+    }
+}
+
+/// A row in the description of a failure.
+pub(super) struct Row {
+    pub name: &'static str,
+    pub parts: Vec<Part>,
+}
+
+pub(super) enum Part {
+    /// Faultline's own words.
+    Words(String),
+    /// Text from a log or a user, which must stay text.
+    Quoted(String),
+    /// Such text, and the `http` or `https` address that it stands for.
+    Linked(String, String),
+}
+
+/// What there is to say of a group beside its headline and evidence. Lists name at most `most` items.
+pub(super) fn rows(report: &Report, group: &Group, most: usize) -> Vec<Row> {
+    let Some((log, failure)) = group.failures(&report.logs).next() else { return Vec::new() };
+    let cause = &failure.cause;
+    let failures = || group.failures(&report.logs).map(|(_, failure)| failure);
+    let one = |text: Option<&String>| text.cloned().map(Part::Quoted).into_iter().collect();
+    let message = cause.message.lines().next().filter(|message| !group.headline.contains(message));
+
+    let tests = distinct(failures().flat_map(|failure| &failure.tests));
+    let mut known: Vec<_> = failures().flat_map(|failure| &failure.matches).collect();
+    known.sort_by_key(|known| &known.label);
+    known.dedup_by_key(|known| &known.label);
+    let mut logs: Vec<_> = group.failures(&report.logs).collect();
+    logs.dedup_by_key(|(log, _)| &log.name);
+
+    let mut counts = vec![Part::Words(counts(group, failure))];
+    for found in group.traits.iter().take(2) {
+        counts.extend([Part::Words(", ".to_owned()), Part::Quoted(found.describe())]);
+    }
+    let rows = [
+        ("Kind", vec![Part::Words(kind(failure))]),
+        ("Message", one(message.map(str::to_owned).as_ref())),
+        ("Expected", one(cause.expected.as_ref())),
+        ("Actual", one(cause.actual.as_ref())),
+        ("At", one(cause.location.as_ref().map(ToString::to_string).as_ref())),
+        (
+            if tests.len() == 1 { "Test" } else { "Tests" },
+            list(&tests, most, |test| vec![Part::Quoted((*test).clone())]),
+        ),
+        ("Step", one(failure.step.as_ref())),
+        ("Seen", counts),
+        (if logs.len() == 1 { "Log" } else { "Logs" }, list(&logs, most, |&(log, failure)| place(log, failure))),
+        ("Known issue", list(&known, most, |known| vec![named(&known.label, known.url.as_ref())])),
+        ("Commit", one(log.facts.iter().find(|fact| fact.name == "commit").map(|fact| &fact.value))),
+        ("Fingerprint", one(Some(&group.fingerprint))),
+    ];
+    rows.into_iter().filter(|(_, parts)| !parts.is_empty()).map(|(name, parts)| Row { name, parts }).collect()
+}
+
+pub(super) fn kind(failure: &Failure) -> String {
+    let found = match failure.confidence {
+        Confidence::Parsed => "",
+        Confidence::Inferred => " (inferred from the stack)",
+        Confidence::Guessed => " (a guess)",
+        Confidence::Chosen => " (picked by the sender)",
+    };
+    failure.kind.name().to_owned() + found
+}
+
+fn counts(group: &Group, failure: &Failure) -> String {
+    let mut words = count(group.occurrences, "occurrence");
+    if group.logs.len() > 1 {
+        words += &format!(" in {} logs", group.logs.len());
+    }
+    words.extend(failure.novelty.map(|novelty| format!(", {}", novelty.describe())));
+    words
+}
+
+pub(super) fn count(count: u64, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+fn place(log: &LogReport, failure: &Failure) -> Vec<Part> {
+    vec![log_name(log), Part::Words(format!(" line {}", failure.line))]
+}
+
+pub(super) fn log_name(log: &LogReport) -> Part {
+    named(if log.name == "-" { "standard input" } else { &log.name }, log.source.as_ref())
+}
+
+fn named(name: &str, address: Option<&String>) -> Part {
+    match address.filter(|address| address.starts_with("https://") || address.starts_with("http://")) {
+        Some(address) => Part::Linked(name.to_owned(), address.clone()),
+        None => Part::Quoted(name.to_owned()),
+    }
+}
+
+fn list<T>(items: &[T], most: usize, parts: impl Fn(&T) -> Vec<Part>) -> Vec<Part> {
+    let mut list = Vec::new();
+    for item in items.iter().take(most) {
+        list.extend((!list.is_empty()).then(|| Part::Words(", ".to_owned())));
+        list.extend(parts(item));
+    }
+    list.extend((items.len() > most).then(|| Part::Words(format!(" and {} more", items.len() - most))));
+    list
+}
+
+fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
+    let mut seen = std::collections::BTreeSet::new();
+    texts.filter(|text| seen.insert(*text)).collect()
+}
