@@ -13,3 +13,14 @@ pub mod report;
 pub mod source;
 #[cfg(feature = "engine")]
 pub mod triage;
+
+// The two halves of the site. They are public only so that their binaries can start them.
+#[cfg(all(target_arch = "wasm32", feature = "page"))]
+#[doc(hidden)]
+pub mod app;
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub mod protocol;
+#[cfg(all(target_arch = "wasm32", feature = "worker"))]
+#[doc(hidden)]
+pub mod worker;

@@ -8,6 +8,54 @@ pub const LINE_BYTES: usize = 16 * 1024;
 /// Characters in a headline. GitHub cuts an issue's title at 256.
 pub const HEADLINE_CHARS: usize = 200;
 
+// The page
+
+/// Bytes analysed between two looks at the clock: a few milliseconds' work.
+pub const FEED_BYTES: usize = 256 * 1024;
+
+/// Milliseconds that the worker computes before it lets the page's questions in: under one frame.
+pub const WORKER_SLICE_MS: f64 = 12.0;
+
+/// Milliseconds between two reports of a load's progress.
+pub const PROGRESS_MS: f64 = 100.0;
+
+/// Milliseconds, at least, between two reports on logs that are still loading. A quicker load has only its final one.
+pub const PUBLISH_MS: f64 = 200.0;
+
+/// Workers that help with an input of many logs. Past this, the one worker that reads the logs cannot feed them.
+pub const HELPERS: usize = 4;
+
+/// Milliseconds that a load runs before it starts helpers: about what starting one costs.
+pub const HELPER_AFTER_MS: f64 = 150.0;
+
+/// Logs that may wait for one helper: enough that it is never idle.
+pub const HELPER_QUEUE: usize = 3;
+
+/// Lines that "This is the cause" reads. A cause is stated near the start of any longer selection.
+pub const CHOSEN_CAUSE_LINES: u64 = 500;
+
+/// Bytes of input that a tab stores for a reload. A larger file is still on the user's disk.
+pub const KEPT_BYTES: u64 = 128 * 1024 * 1024;
+
+/// Milliseconds until a later visit erases what a tab stored for a reload: a day.
+pub const KEPT_MS: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
+
+/// Bytes of a paste that may be a URL. Servers refuse longer ones.
+pub const PASTED_ADDRESS_BYTES: usize = 16 * 1024;
+
+/// Rows of the failure list that are drawn at a time, so that its length costs nothing.
+pub const LIST_PAGE: usize = 50;
+
+/// Tests, and occurrences, that a failure shows before the rest are folded.
+pub const TESTS_SHOWN: usize = 3;
+pub const OCCURRENCES_SHOWN: usize = 8;
+
+/// Errors shown at once. More would push the report off the screen.
+pub const ALERTS_SHOWN: usize = 5;
+
+/// Milliseconds that a confirmation stays: time to read a sentence.
+pub const TOAST_MS: u32 = 4000;
+
 // Sources
 
 /// Bytes at a file's start that settle its encoding, its line ends and its wrapper.

@@ -1,0 +1,48 @@
+//! Small calls into the browser, and into `boot.js`.
+
+use js_sys::{Array, Reflect};
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+#[wasm_bindgen(js_namespace = faultlineBoot)]
+extern "C" {
+    /// The address of a file of this release.
+    pub fn asset(name: &str) -> String;
+
+    /// The text and files that were given before the page had started.
+    #[wasm_bindgen(js_name = takeEarlyInput)]
+    pub fn take_early_input() -> Array;
+
+    #[wasm_bindgen(js_name = reportCrash)]
+    pub fn report_crash(message: &str);
+}
+
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()??.dyn_into().ok()
+}
+
+pub fn mark_busy() {
+    find("main").map(|main| main.set_attribute("aria-busy", "true"));
+}
+
+pub fn scroll_into_view(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// Changes what follows the address's path, with no navigation. `fragment` starts with `#`, or is empty.
+pub fn set_fragment(fragment: &str) {
+    let location = window().location();
+    if let (Ok(history), Ok(path), Ok(query)) = (window().history(), location.pathname(), location.search()) {
+        let state = history.state().unwrap_or(JsValue::NULL);
+        history.replace_state_with_url(&state, "", Some(&[&path, &query, fragment].concat())).ok();
+    }
+}
+
+/// Whether the page was reloaded, or reached by Back or Forward.
+pub fn is_return_visit() -> bool {
+    let entry = window().performance().map(|performance| performance.get_entries_by_type("navigation").get(0));
+    entry.and_then(|entry| Reflect::get(&entry, &"type".into()).ok()).is_some_and(|kind| kind != "navigate")
+}

@@ -1,0 +1,53 @@
+//! The page's own keys, and the list of all of them.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, KeyboardEvent};
+
+use super::browser;
+use super::ui::{self, Icon};
+
+/// Keys, apart by spaces, and what they do.
+const KEYS: &[(&str, &str)] = &[
+    ("j k", "Next and previous failure"),
+    ("o", "Open files"),
+    ("Ctrl+V", "Add a log, a URL or a link"),
+    ("?", "This list"),
+    ("Esc", "Close a dialog"),
+];
+
+/// Whether the event comes from a field that takes text.
+pub fn is_typing(event: &Event) -> bool {
+    let fields =
+        "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=file], [type=button])";
+    event.target().and_then(|target| target.dyn_into::<Element>().ok()?.matches(fields).ok()) == Some(true)
+}
+
+/// Runs `action` when this key is pressed by itself, outside any field or dialog, while the calling view lives.
+pub fn on_key(key: &'static str, action: impl Fn() + 'static) {
+    let options = EventListenerOptions::enable_prevent_default();
+    StoredValue::new_local(EventListener::new_with_options(&window(), "keydown", options, move |event| {
+        let Some(press) = event.dyn_ref::<KeyboardEvent>().filter(|press| press.key() == key) else { return };
+        let modified = press.ctrl_key() || press.meta_key() || press.alt_key();
+        if !modified && !is_typing(event) && browser::find("dialog[open]").is_none() {
+            event.prevent_default();
+            action();
+        }
+    }));
+}
+
+/// The button that shows the list of keys.
+pub(super) fn help() -> AnyView {
+    let open = RwSignal::new(false);
+    on_key("?", move || open.set(true));
+    let list = || {
+        let row = |&(keys, action): &(&'static str, &'static str)| {
+            let keys = keys.split(' ').map(|key| view! { <kbd>{key}</kbd> }).collect_view();
+            view! { <dt>{keys}</dt><dd>{action}</dd> }
+        };
+        view! { <dl class="keys">{KEYS.iter().map(row).collect_view()}</dl> }.into_any()
+    };
+    let button = ui::icon_button(Icon::Keyboard, "Keyboard shortcuts", move || open.set(true));
+    view! { <span class="wide-only">{button}</span>{ui::dialog("Keyboard shortcuts", open, list)} }.into_any()
+}

@@ -1,0 +1,29 @@
+//! Light or dark. `boot.js` applies the remembered choice before the first paint.
+
+use leptos::prelude::*;
+
+use super::ui::{self, Icon};
+
+const REMEMBERED: &str = "faultline.theme";
+
+pub fn switch() -> AnyView {
+    ui::icon_button(Icon::Theme, "Switch between light and dark", toggle)
+}
+
+/// Choosing what the system has means following the system again.
+fn toggle() {
+    let Some(root) = document().document_element() else { return };
+    let system_is_dark =
+        window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|it| it.matches());
+    let was_dark = root.get_attribute("data-theme").map_or(system_is_dark, |theme| theme == "dark");
+    // With storage blocked, the choice lasts until a reload.
+    let storage = window().local_storage().ok().flatten();
+    if was_dark == system_is_dark {
+        let theme = if was_dark { "light" } else { "dark" };
+        root.set_attribute("data-theme", theme).ok();
+        storage.map(|storage| storage.set_item(REMEMBERED, theme));
+    } else {
+        root.remove_attribute("data-theme").ok();
+        storage.map(|storage| storage.remove_item(REMEMBERED));
+    }
+}

@@ -1,0 +1,148 @@
+//! The asking end of a worker: the page has one to its worker, and that worker one to each helper.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use futures::channel::oneshot;
+use gloo::events::EventListener;
+use js_sys::{Array, Uint8Array};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{ErrorEvent, MessageEvent, Worker};
+
+use super::{Header, Problem, decode, encode};
+
+/// An encoded answer, and the files beside it.
+type Answer = Result<(Vec<u8>, Vec<JsValue>), Problem>;
+
+/// What a [`Channel`] tells its owner.
+pub enum Signal {
+    /// An encoded [`super::Event`].
+    Event(Vec<u8>),
+    /// The worker is gone, for this reason. Every open question is refused.
+    Died { reason: String, had_started: bool },
+}
+
+/// A running worker. Dropping this ends it.
+pub struct Channel {
+    worker: Worker,
+    /// Messages wait here until the worker listens.
+    outbox: RefCell<Option<Vec<Array>>>,
+    open: RefCell<Vec<(u32, oneshot::Sender<Answer>)>>,
+    asked: Cell<u32>,
+    closed: Cell<bool>,
+    on_signal: Box<dyn Fn(Signal)>,
+    _listeners: [EventListener; 2],
+}
+
+impl Channel {
+    pub fn open(script: &str, on_signal: impl Fn(Signal) + 'static) -> Result<Rc<Self>, Problem> {
+        let worker = Worker::new(script).map_err(|_| {
+            Problem::new("The browser would not start the analyser", "Allow web workers for this site, then reload.")
+        })?;
+        Ok(Rc::new_cyclic(|channel: &Weak<Self>| {
+            let listen = |name: &'static str, on_event: fn(&Self, &web_sys::Event)| {
+                let channel = channel.clone();
+                EventListener::new(&worker, name, move |event| {
+                    if let Some(channel) = channel.upgrade() {
+                        on_event(&channel, event);
+                    }
+                })
+            };
+            Self {
+                _listeners: [listen("message", Self::receive), listen("error", Self::fail)],
+                worker: worker.clone(),
+                outbox: RefCell::new(Some(Vec::new())),
+                open: RefCell::default(),
+                asked: Cell::new(0),
+                closed: Cell::new(false),
+                on_signal: Box::new(on_signal),
+            }
+        }))
+    }
+
+    /// Sends an encoded request at once, so questions arrive in the order of these calls.
+    pub fn send(&self, request: &[u8], files: &[JsValue]) -> impl Future<Output = Answer> + use<> {
+        let number = self.asked.replace(self.asked.get().wrapping_add(1));
+        let (sender, receiver) = oneshot::channel();
+        if !self.closed.get() {
+            self.open.borrow_mut().push((number, sender));
+            let message = pack(&number, request, files);
+            match &mut *self.outbox.borrow_mut() {
+                Some(outbox) => outbox.push(message),
+                None => self.post(&message),
+            }
+        }
+        async { receiver.await.unwrap_or_else(|_| Err(Self::stopped())) }
+    }
+
+    /// What a question gets when its worker is gone.
+    pub fn stopped() -> Problem {
+        Problem::new("The analyser stopped before it answered", "Try again.")
+    }
+
+    /// Ends the worker, and refuses every open question.
+    pub fn close(&self) {
+        self.closed.set(true);
+        self.worker.terminate();
+        self.open.take();
+    }
+
+    fn post(&self, message: &Array) {
+        self.worker.post_message(message).expect("bytes and blobs can be cloned");
+    }
+
+    fn receive(&self, event: &web_sys::Event) {
+        let Some((header, body, files)) = unpack(event.unchecked_ref()) else { return };
+        match header {
+            Header::Ready => self.outbox.take().iter().flatten().for_each(|message| self.post(message)),
+            Header::Answer(number) => self.settle(number, Ok((body, files))),
+            Header::Refusal(number) => self.settle(number, Err(decode(&body).unwrap_or_else(|problem| problem))),
+            Header::Event => (self.on_signal)(Signal::Event(body)),
+            Header::Panic => self.die(decode(&body).unwrap_or_default()),
+        }
+    }
+
+    fn settle(&self, number: u32, answer: Answer) {
+        let mut open = self.open.borrow_mut();
+        if let Some(index) = open.iter().position(|(asked, _)| *asked == number) {
+            // The asker may have lost interest.
+            open.swap_remove(index).1.send(answer).ok();
+        }
+    }
+
+    fn fail(&self, event: &web_sys::Event) {
+        self.die(event.dyn_ref().map(ErrorEvent::message).unwrap_or_default());
+    }
+
+    fn die(&self, reason: String) {
+        if !self.closed.get() {
+            self.close();
+            let had_started = self.outbox.borrow().is_none();
+            (self.on_signal)(Signal::Died { reason, had_started });
+        }
+    }
+}
+
+impl Drop for Channel {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+/// A message is `[header, body, ...files]`. Files and blobs cross as handles, so their bytes are never copied.
+pub fn pack(header: &impl Serialize, body: &[u8], files: &[JsValue]) -> Array {
+    let header = encode(header).unwrap_or_default();
+    let message = Array::of2(&Uint8Array::from(&header[..]), &Uint8Array::from(body));
+    for file in files {
+        message.push(file);
+    }
+    message
+}
+
+pub fn unpack<H: DeserializeOwned>(event: &MessageEvent) -> Option<(H, Vec<u8>, Vec<JsValue>)> {
+    let message: Array = event.data().dyn_into().ok()?;
+    let bytes = |index| message.get(index).dyn_ref().map(Uint8Array::to_vec);
+    Some((decode(&bytes(0)?).ok()?, bytes(1)?, message.iter().skip(2).collect()))
+}

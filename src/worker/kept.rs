@@ -1,0 +1,74 @@
+//! Keeps what a tab has open in IndexedDB, so that a reload brings it back.
+
+use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
+use js_sys::{Array, Date};
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::Call;
+use crate::limits::KEPT_MS;
+use crate::protocol::logs::{Keep, Recall};
+use crate::protocol::{Handle, Problem};
+
+const DATABASE: &str = "faultline-tabs";
+/// A tab's id to `[time stored, ...files]`.
+const STORE: &str = "inputs";
+
+async fn open() -> Result<Database, idb::Error> {
+    let mut request = Factory::new()?.open(DATABASE, Some(1))?;
+    request.on_upgrade_needed(|event| {
+        // If this fails, so does the transaction that follows, and that is reported.
+        event.database().and_then(|database| database.create_object_store(STORE, ObjectStoreParams::new())).ok();
+    });
+    request.await
+}
+
+async fn keep(database: &Database, tab: &JsValue, files: &[JsValue]) -> Result<(), idb::Error> {
+    let transaction = database.transaction(&[STORE], TransactionMode::ReadWrite)?;
+    let store = transaction.object_store(STORE)?;
+    if files.is_empty() {
+        store.delete(Query::KeyRange(KeyRange::only(tab)?))?.await?;
+    } else {
+        let entry: Array = [&Date::now().into()].into_iter().chain(files).collect();
+        store.put(&entry, Some(tab))?.await?;
+    }
+    if transaction.await?.is_committed() { Ok(()) } else { Err(idb::Error::TransactionAbortError(JsValue::NULL)) }
+}
+
+/// Also erases what other tabs left long ago, as a tab is not told when it closes for good.
+async fn recall(database: &Database, tab: &JsValue) -> Result<Vec<JsValue>, idb::Error> {
+    let transaction = database.transaction(&[STORE], TransactionMode::ReadWrite)?;
+    let store = transaction.object_store(STORE)?;
+    let mut files = Vec::new();
+    for key in store.get_all_keys(None, None)?.await? {
+        let Some(entry) = store.get(key.clone())?.await?.and_then(|it| it.dyn_into::<Array>().ok()) else { continue };
+        if key == *tab {
+            files = entry.iter().skip(1).collect();
+        } else if entry.get(0).as_f64().is_none_or(|stored| Date::now() - stored > KEPT_MS) {
+            store.delete(key)?.await?;
+        }
+    }
+    Ok(files)
+}
+
+fn blocked(_: idb::Error) -> Problem {
+    Problem::new("A reload will not bring this log back", "The browser's storage is full or blocked for this site.")
+}
+
+impl Handle<Keep> for Call {
+    async fn handle(&self, Keep { tab }: Keep) -> Result<(), Problem> {
+        let database = open().await.map_err(blocked)?;
+        let kept = keep(&database, &tab.into(), &self.files).await;
+        database.close();
+        kept.map_err(blocked)
+    }
+}
+
+impl Handle<Recall> for Call {
+    async fn handle(&self, Recall { tab }: Recall) -> Result<(), Problem> {
+        let database = open().await.map_err(blocked)?;
+        let files = recall(&database, &tab.into()).await;
+        database.close();
+        files.map_err(blocked)?.into_iter().for_each(|file| self.attach(file));
+        Ok(())
+    }
+}

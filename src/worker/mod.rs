@@ -1,0 +1,99 @@
+//! The web worker. It owns the logs and their reports, and answers the page's questions.
+
+mod helpers;
+mod kept;
+mod load;
+mod logs;
+mod pace;
+pub mod sources;
+pub mod triage;
+pub mod viewer;
+
+use std::cell::RefCell;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::DedicatedWorkerGlobalScope;
+
+pub use load::{Cancelled, Load, LogWriter, Origin};
+pub use pace::breathe;
+
+use crate::protocol::{Event, Header, Problem, Request, decode, encode, pack, unpack};
+
+#[derive(Default)]
+pub struct Worker {
+    logs: logs::Logs,
+    loads: load::Loads,
+    pub viewer: viewer::State,
+    pub sources: sources::State,
+    pub triage: triage::State,
+}
+
+impl Worker {
+    pub fn emit(&self, event: Event) {
+        emit(&event);
+    }
+}
+
+/// One question being answered. Each is a task of its own, so a slow one holds up no other while it [`breathe`]s.
+pub struct Call {
+    pub worker: Rc<Worker>,
+    /// The files and blobs beside the question.
+    pub files: Vec<JsValue>,
+    attached: RefCell<Vec<JsValue>>,
+}
+
+impl Call {
+    /// Sends a file or a blob beside the answer.
+    pub fn attach(&self, file: JsValue) {
+        self.attached.borrow_mut().push(file);
+    }
+
+    async fn answer(&self, request: &[u8]) -> Result<Vec<u8>, Problem> {
+        match decode(request)? {
+            Request::Logs(request) => request.dispatch(self).await,
+        }
+    }
+}
+
+impl Deref for Call {
+    type Target = Rc<Worker>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.worker
+    }
+}
+
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| post(&Header::Panic, &encode(&panic.to_string()).unwrap_or_default(), &[])));
+    let worker = Rc::new(Worker::default());
+    EventListener::new(&scope(), "message", move |event| {
+        let Some((number, request, files)) = unpack(event.unchecked_ref()) else { return };
+        let call = Call { worker: worker.clone(), files, attached: RefCell::default() };
+        spawn_local(async move {
+            match call.answer(&request).await {
+                Ok(answer) => post(&Header::Answer(number), &answer, &call.attached.take()),
+                Err(problem) => post(&Header::Refusal(number), &encode(&problem).unwrap_or_default(), &[]),
+            }
+        });
+    })
+    .forget();
+    post(&Header::Ready, &[], &[]);
+    crate::engine::warm_up();
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn emit(event: &Event) {
+    let body = encode(event).or_else(|problem| encode(&Event::Problem(problem)));
+    post(&Header::Event, &body.unwrap_or_default(), &[]);
+}
+
+fn post(header: &Header, body: &[u8], files: &[JsValue]) {
+    scope().post_message(&pack(header, body, files)).expect("bytes and blobs can be cloned");
+}

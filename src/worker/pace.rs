@@ -1,0 +1,53 @@
+//! Keeps long work from holding up the page's other questions.
+
+use std::cell::Cell;
+
+use js_sys::{Date, Promise};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::MessageChannel;
+
+use crate::limits::WORKER_SLICE_MS;
+
+thread_local! {
+    static LAST_BREATH: Cell<f64> = const { Cell::new(0.0) };
+}
+
+/// Lets waiting messages in, if the worker has been busy for a while. Cheap otherwise.
+pub async fn breathe() {
+    if (Date::now() - LAST_BREATH.get()).abs() < WORKER_SLICE_MS {
+        return;
+    }
+    // A message, as browsers delay nested timers by 4 ms, and by far more in a hidden tab.
+    let Ok(channel) = MessageChannel::new() else { return };
+    let received = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    if channel.port2().post_message(&JsValue::NULL).is_ok() {
+        JsFuture::from(received).await.ok();
+    }
+    channel.port1().close();
+    LAST_BREATH.set(Date::now());
+}
+
+/// Spaces out repeats of some work, so that it takes a small share of the time however much it grows.
+pub struct Throttle {
+    interval_ms: f64,
+    next: Cell<f64>,
+}
+
+impl Throttle {
+    /// The wait after a run, as a multiple of what the run took.
+    const REST: f64 = 15.0;
+
+    pub fn new(interval_ms: f64) -> Self {
+        Self { interval_ms, next: Cell::new(Date::now() + interval_ms) }
+    }
+
+    pub fn run_if_due(&self, work: impl FnOnce()) {
+        let start = Date::now();
+        if start >= self.next.get() {
+            work();
+            let end = Date::now();
+            self.next.set(end + self.interval_ms.max((end - start) * Self::REST));
+        }
+    }
+}
