@@ -20,8 +20,11 @@ pub(super) struct Messages {
 #[derive(Clone)]
 struct Message {
     problem: Problem,
-    action: Option<(&'static str, Rc<dyn Fn()>)>,
+    action: Option<Action>,
 }
+
+/// A button's label, and what it does.
+type Action = (&'static str, Rc<dyn Fn()>);
 
 impl Messages {
     pub fn new() -> Self {
@@ -43,7 +46,7 @@ impl Messages {
         }
     }
 
-    fn show_toast(self, text: String, action: Option<(&'static str, Rc<dyn Fn()>)>) {
+    fn show_toast(self, text: String, action: Option<Action>) {
         let duration = if action.is_some() { 3 * TOAST_MS } else { TOAST_MS };
         self.toast.set(Some(Message { problem: Problem::new(text, ""), action }));
         self.toast_timer.set_value(Some(Timeout::new(duration, move || self.toast.set(None))));

@@ -5,6 +5,7 @@ mod kept;
 mod load;
 mod logs;
 mod pace;
+mod pending;
 pub mod sources;
 pub mod triage;
 pub mod viewer;
@@ -82,7 +83,7 @@ pub fn start() {
     })
     .forget();
     post(&Header::Ready, &[], &[]);
-    crate::engine::warm_up();
+    crate::worker::pending::warm_up();
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
