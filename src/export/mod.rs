@@ -6,20 +6,22 @@ mod html;
 mod lines;
 mod markdown;
 mod pieces;
+mod preview;
 pub mod saved;
 mod summary;
 mod tracker;
 
 pub use defuse::{defuse, is_unprintable};
 pub use lines::{Wanted, quote, wanted_lines};
-pub use tracker::{Service, Tracker, TrackerError};
+pub use preview::preview;
+pub use tracker::{Tracker, TrackerError};
 
 use crate::engine::redact::Redactor;
 use crate::limits::{
     COMMENT_CHARS, ISSUE_URL_CHARS, LINK_CHARS, LINK_CONTEXT_CHARS, LINK_SHORT_CHARS, LINK_WHOLE_CHARS,
 };
 use crate::link::{self, Base};
-use crate::report::{Extent, LeftOut, Mask, Masking, Shared};
+use crate::report::{Mask, Masking, Shared};
 
 /// A report, masked, from which everything that is shared is made.
 pub struct Export {
@@ -34,15 +36,16 @@ pub struct Link {
     pub url: String,
     /// What was masked in the parts of the report that the link holds.
     pub masks: Vec<Mask>,
-    pub left_out: LeftOut,
+    /// What it opens on.
+    pub shared: Shared,
 }
 
 /// Why no link holds the whole log.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotWhole {
-    #[error("The whole log does not fit in a link of {LINK_WHOLE_CHARS} characters")]
+    #[error("the whole log does not fit in a link of {LINK_WHOLE_CHARS} characters")]
     TooLong,
-    #[error("Only an excerpt of the log is loaded")]
+    #[error("only an excerpt of the log is loaded")]
     Excerpt,
 }
 
@@ -61,36 +64,40 @@ impl Export {
     }
 
     /// The permalink. What does not fit is left out, the least useful first.
-    pub fn link(&mut self, base: &Base, extent: Extent) -> Result<Link, NotWhole> {
-        let Self { masked, .. } = &*self;
-        let length = |shared: &Shared| link::encode(shared, base).len();
-        let plan = match extent {
-            Extent::Evidence => choose::plan(masked, LINK_SHORT_CHARS, LINK_CHARS, &length),
-            Extent::Context => choose::plan(masked, LINK_CONTEXT_CHARS, LINK_CONTEXT_CHARS, &length),
-            Extent::Whole => return self.whole_link(base),
-        };
-        let chosen = plan.cut(plan.apply(masked));
-        mask(plan.apply(&self.original), &mut self.redactor);
-        Ok(Link { url: link::encode(&chosen, base), masks: self.redactor.take_masks(), left_out: chosen.left_out })
+    pub fn link(&mut self, base: &Base) -> Link {
+        self.fit(base, LINK_SHORT_CHARS, LINK_CHARS)
     }
 
-    fn whole_link(&self, base: &Base) -> Result<Link, NotWhole> {
+    /// A longer link, with room for the lines around each failure.
+    pub fn link_with_context(&mut self, base: &Base) -> Link {
+        self.fit(base, LINK_CONTEXT_CHARS, LINK_CONTEXT_CHARS)
+    }
+
+    fn fit(&mut self, base: &Base, aim: usize, most: usize) -> Link {
+        let plan = choose::plan(&self.masked, aim, most, &|shared| link::encode(shared, base).len());
+        let shared = plan.cut(plan.apply(&self.masked));
+        mask(plan.apply(&self.original), &mut self.redactor);
+        Link { url: link::encode(&shared, base), shared, masks: self.redactor.take_masks() }
+    }
+
+    /// A link that leaves nothing out.
+    pub fn whole_link(&self, base: &Base) -> Result<Link, NotWhole> {
         let report = &self.masked.report;
         if !lines::may_fit_whole(report) {
             return Err(NotWhole::TooLong);
         }
-        if report.logs.iter().any(|log| (log.excerpt.len() as u64) < log.lines) {
+        if report.logs.iter().any(|log| (log.quoted_lines().len() as u64) < log.lines) {
             return Err(NotWhole::Excerpt);
         }
         let url = link::encode(&self.masked, base);
         if url.len() > LINK_WHOLE_CHARS || link::decode(&url).is_err() {
             return Err(NotWhole::TooLong);
         }
-        Ok(Link { url, masks: self.masks.clone(), left_out: self.masked.left_out })
+        Ok(Link { url, shared: self.masked.clone(), masks: self.masks.clone() })
     }
 
     /// A title for an issue, as plain text.
-    pub fn title(&self) -> String {
+    fn title(&self) -> String {
         defuse(&summary::title(&self.masked)).into_owned()
     }
 
@@ -104,8 +111,10 @@ impl Export {
         markdown::seen_again(&self.masked, &link.url)
     }
 
-    /// The address of a form for a new issue, filled in. `link` should hold the evidence only.
-    pub fn issue_url(&self, tracker: &Tracker, link: &Link) -> String {
+    /// The address of a form for a new issue, filled in.
+    pub fn issue_url(&mut self, tracker: &Tracker, base: &Base) -> String {
+        // A short link leaves the address room for the text.
+        let link = self.fit(base, LINK_SHORT_CHARS, (LINK_SHORT_CHARS + LINK_CHARS) / 2);
         let fits = |title: &str, body: &str| tracker.new_issue(title, body).len() <= ISSUE_URL_CHARS;
         let mut title = self.title();
         let body = markdown::fit(&self.masked, &link.url, false, |body| fits(&title, body));
@@ -129,6 +138,11 @@ impl Export {
     pub fn html(&self) -> String {
         html::page(&self.masked)
     }
+}
+
+/// A name for a file, without its extension. It holds nothing from a log, so it needs no masking.
+pub fn file_stem(shared: &Shared) -> String {
+    summary::groups(shared).next().map_or("faultline-report".to_owned(), |group| format!("faultline-{}", group.fingerprint))
 }
 
 /// The one step that everything shared passes.

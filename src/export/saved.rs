@@ -12,7 +12,7 @@ use flate2::{Compression, GzBuilder};
 
 use crate::engine::redact::Redactor;
 use crate::engine::text::Line;
-use crate::limits::{SAVED_REPORT_BYTES, SAVED_SECTION_BYTES};
+use crate::limits::{ARCHIVE_MEMBERS, SAVED_REPORT_BYTES, SAVED_SECTION_BYTES};
 use crate::link;
 use crate::report::{Mask, Masking, Shared};
 
@@ -20,6 +20,8 @@ use crate::report::{Mask, Masking, Shared};
 const NAME: &str = "Faultline saved report";
 const VERSION: u32 = 1;
 const GZIP_HEADER_BYTES: usize = 10;
+
+pub const EXTENSION: &str = "faultline";
 
 /// How much of a file [`is_saved`] needs.
 pub const SIGNATURE_BYTES: usize = GZIP_HEADER_BYTES + NAME.len();
@@ -144,7 +146,7 @@ impl<R: Read> Reader<R> {
         let heading = self.heading()?;
         let number = |text: &str| text.parse::<usize>().map_err(|_| Error::Damaged);
         match heading.split(' ').collect::<Vec<_>>()[..] {
-            ["log", index, length] => {
+            ["log", index, length] if number(index)? < ARCHIVE_MEMBERS => {
                 Ok(Section::Text(number(index)?, self.bytes(number(length)?, SAVED_SECTION_BYTES)?))
             }
             ["report", length] => {

@@ -22,7 +22,7 @@ pub struct Tracker {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Service {
+enum Service {
     GitHub,
     GitLab,
 }
@@ -68,10 +68,6 @@ impl Tracker {
         let source = log.source.iter().filter(is_repository_page);
         let named = log.facts.iter().filter(|fact| fact.name == "repository").map(|fact| &fact.value);
         source.chain(named).find_map(|text| Self::parse(text).ok())
-    }
-
-    pub fn service(&self) -> Service {
-        self.service
     }
 
     pub(super) fn new_issue(&self, title: &str, body: &str) -> String {

@@ -24,6 +24,11 @@ impl Base {
         Self("http://127.0.0.1:8080/".to_owned())
     }
 
+    /// The address that `FAULTLINE_URL` held when this was built.
+    pub fn built_in() -> Option<Self> {
+        Self::parse(option_env!("FAULTLINE_URL")?).ok()
+    }
+
     /// Reads an address, and drops its fragment.
     pub fn parse(address: &str) -> Result<Self, BaseError> {
         let address = address.trim().split('#').next().unwrap_or_default();

@@ -265,7 +265,7 @@ values! {
     String, Hash, TEXT, |hash, out| out.text(hash), |input| {
         // Nothing masks or defuses a hash, so it may hold nothing else.
         let hash = input.text()?;
-        let is_hash = hash.len() <= 128 && hash.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+/~".contains(&byte));
+        let is_hash = hash.len() <= 128 && hash.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
         if is_hash { Ok(hash) } else { Err(Error::Altered) }
     };
 }
