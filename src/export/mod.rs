@@ -142,7 +142,9 @@ impl Export {
 
 /// A name for a file, without its extension. It holds nothing from a log, so it needs no masking.
 pub fn file_stem(shared: &Shared) -> String {
-    summary::groups(shared).next().map_or("faultline-report".to_owned(), |group| format!("faultline-{}", group.fingerprint))
+    summary::groups(shared)
+        .next()
+        .map_or("faultline-report".to_owned(), |group| format!("faultline-{}", group.fingerprint))
 }
 
 /// The one step that everything shared passes.

@@ -11,14 +11,17 @@ pub fn preview(shared: &Shared) -> String {
     blocks.extend(report.groups.is_empty().then(|| summary::title(shared)));
     for group in summary::groups(shared) {
         let rows = summary::rows(report, group, usize::MAX);
-        let rows = rows.iter().map(|row| format!("\n  {}: {}", row.name, row.parts.iter().map(part).collect::<String>()));
+        let rows =
+            rows.iter().map(|row| format!("\n  {}: {}", row.name, row.parts.iter().map(part).collect::<String>()));
         blocks.push(group.headline.clone() + &rows.collect::<String>());
     }
     for log in &report.logs {
         let (lines, width) = (log.quoted_lines(), log.lines.to_string().len());
         let name = part(&summary::log_name(log));
         let heading = format!("{name}: {} of {}", lines.len(), summary::count(log.lines, "line"));
-        blocks.push(heading + &lines.iter().map(|line| format!("\n{:>width$}  {}", line.line, line.text)).collect::<String>());
+        blocks.push(
+            heading + &lines.iter().map(|line| format!("\n{:>width$}  {}", line.line, line.text)).collect::<String>(),
+        );
     }
     let mut text = blocks.join("\n\n");
 

@@ -59,6 +59,8 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
             Name::Secret if is_quoted || is_tight && (is_variable || is_flag) => true,
             _ if !is_quoted && is_code(name, value) => false,
             Name::Secret => is_tight || is_last && separator.contains(':') && !is_test(name) || looks_made_up(value, 6),
+            // An image and its tag: `shop-auth:1.2.3-rc1`.
+            Name::Ambiguous if separator == ":" && !is_quoted => false,
             Name::Ambiguous => looks_made_up(value, if is_tight || is_quoted { 8 } else { 16 }),
         };
         if is_secret {
@@ -68,7 +70,6 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
 }
 
 fn classify(name: &str, before: &str) -> Option<Name> {
-    // Only the last part of `org.example.token.Parser` says what it is, but `api.key` is one name.
     let words = words(name);
     let (last, rest) = words.split_last()?;
     let previous = rest.last().map_or("", String::as_str);
@@ -152,7 +153,8 @@ fn is_code(name: &str, value: &str) -> bool {
     let repeats_name = words(name).last().is_some_and(|last| words(value).last() == Some(last));
     let is_field = ["self.", "this.", "@", "&"].iter().any(|start| value.starts_with(start));
     let is_path = value.starts_with(['/', '~', '.']) && value.matches('/').count() > 1 && !value.contains(['+', '=']);
-    is_call || is_name(value) && repeats_name || is_field && is_name(&value[1..]) || is_path
+    let names_variable = is_name(value) && value.contains('_') && !value.contains(char::is_lowercase);
+    is_call || names_variable || is_name(value) && repeats_name || is_field && is_name(&value[1..]) || is_path
 }
 
 fn is_test(name: &str) -> bool {

@@ -37,7 +37,7 @@ static RULES: LazyLock<Rules> = LazyLock::new(|| {
 
 /// What follows an `@` in the names of files, units and symbols, as in `icon@2x.png` or `getty@tty1.service`.
 const NOT_DOMAINS: &str = "js mjs cjs jsx ts tsx json map css html png jpg jpeg gif svg webp pdf tgz gz tar zip jar \
-    rb txt log xml yml yaml lock patch xpi dll exe cpp java service socket slice timer mount plt";
+    rb txt log xml yml yaml lock patch xpi dll exe cpp java service socket slice timer mount plt qm po";
 
 impl Rule {
     fn parse(entry: &'static str) -> Self {
@@ -118,12 +118,15 @@ fn is_address(before: &str, address: &str, after: &str) -> bool {
     let is_place = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|next: char| next.is_alphanumeric()))
         && (after[1..].starts_with(|next: char| next.is_ascii_digit()) || after.contains('/'));
     let is_code = ending.contains(char::is_uppercase) && ending.contains(char::is_lowercase) || after.starts_with('(');
+    let is_host_name =
+        ending == "localhost" || after.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
     let is_version = address.split_once('@').is_some_and(|(_, domain)| {
         domain.trim_start_matches('v').split('.').take(2).all(|part| part.starts_with(|c: char| c.is_ascii_digit()))
     });
     !(is_in_authority
         || is_place
         || is_code
+        || is_host_name
         || is_version
         || address.starts_with("git@")
         || NOT_DOMAINS.split_whitespace().any(|name| name == ending))
@@ -132,6 +135,8 @@ fn is_address(before: &str, address: &str, after: &str) -> bool {
 fn is_person(name: &str) -> bool {
     // Taskcluster makes an account for each task.
     let is_task = name.strip_prefix("task_").is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_digit()));
+    // Windows adds `.MACHINE` to a profile's name, and shortens long names with `~1`.
+    let name = name.split(['.', '~']).next().unwrap_or_default();
     !is_task && !entries(include_str!("machine-users.txt")).any(|account| account.eq_ignore_ascii_case(name))
 }
 

@@ -147,6 +147,9 @@ fn leaves_what_only_looks_private() {
         "git@example.org:team/shop.git left-pad@1.3.0 icon@2x.png run@bundle.js:10:2 memcpy@GLIBC_2.14",
         "ssh://deploy@example.org/a http://example.org:8080/a@b",
         "/home/runner/work/shop/src/home/index.ts app/views/home/show https://example.org/home/news",
+        "hostname: 0f1e@2.worker-east-1 room@chat.localhost",
+        "pushing team/shop-auth:1.2.3-dev.20260102030405",
+        "server-password: DEPLOY_TOKEN",
         "task-0123456789abcdef0123456789abcdef",
     ]
     .into_iter()
