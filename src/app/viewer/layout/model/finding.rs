@@ -1,0 +1,121 @@
+//! Search and filters: what to ask the worker next, and what its answers change.
+
+use super::super::line_set::LineSet;
+use super::super::rows::Rows;
+use super::super::scan::{Phase, Purpose};
+use super::Model;
+use crate::limits::CONTEXT_LINES;
+use crate::protocol::Problem;
+use crate::protocol::viewer::{Scan, Scanned, Source};
+use crate::report::{Filter, Pattern, Span};
+
+const EVERY_LINE: Span = Span { first: 1, last: u64::MAX };
+
+impl Model {
+    /// Where the worker finds `spans`.
+    pub fn source(&self, spans: &[Span]) -> Option<Source> {
+        let quoted = spans.iter().flat_map(|&span| self.log.quoted(span).unwrap_or_default());
+        if self.log.excerpt.is_some() { Some(Source::Excerpt(quoted.cloned().collect())) } else { self.log.id.map(Source::Log) }
+    }
+
+    pub fn search_for(&mut self, search: Pattern) {
+        if search != self.search {
+            self.search = search;
+            self.restart_search();
+            self.seeks_from = Some(self.top);
+        }
+    }
+
+    pub(super) fn restart_search(&mut self) {
+        (self.matches, self.seeks_from) = (LineSet::default(), None);
+        self.searching.restart(!self.search.text.is_empty());
+    }
+
+    pub fn toggle_prefixes(&mut self) {
+        self.prefixes = !self.prefixes;
+        self.restart_search();
+        if self.is_filtered() {
+            self.refilter();
+        }
+    }
+
+    /// Call after a change to the filters, their context or `only_new`.
+    pub fn refilter(&mut self) {
+        self.passed = LineSet::default();
+        self.context = self.context.min(CONTEXT_LINES);
+        self.filtering.restart(self.is_filtered());
+        self.rows = Rows::sparse(self.log.lines);
+        // An excerpt shows at once, without waiting for the worker.
+        if self.log.excerpt.is_some() {
+            self.show(EVERY_LINE);
+        }
+        self.show_pinned();
+        self.refold();
+    }
+
+    fn show_pinned(&mut self) {
+        self.show_focus();
+        let selected = self.selection.into_iter().flat_map(|span| [span.first, span.last].map(Span::line));
+        for span in self.bookmarked().runs(EVERY_LINE).into_iter().chain(selected) {
+            self.show(span);
+        }
+    }
+
+    /// The next question of a scan, if one is due, and the run that its answer belongs to.
+    pub fn ask(&mut self, purpose: Purpose) -> Option<(u32, Scan)> {
+        if self.progress(purpose).phase != Phase::Due {
+            return None;
+        }
+        let (filters, only_new) = match purpose {
+            Purpose::Search => (vec![Filter { pattern: self.search.clone(), exclude: false }], false),
+            Purpose::Filter => (self.filters.clone(), self.only_new),
+        };
+        let (source, prefixes) = (self.source(&[EVERY_LINE])?, self.prefixes);
+        let progress = self.progress(purpose);
+        progress.phase = Phase::Asked { has_grown: false };
+        Some((progress.run, Scan { source, from: progress.next, filters, only_new, prefixes }))
+    }
+
+    pub fn answer(&mut self, purpose: Purpose, run: u32, answer: Result<Scanned, Problem>) {
+        let Some(Scanned { passed, .. }) = self.progress(purpose).take(run, answer) else { return };
+        match purpose {
+            Purpose::Search => self.add_matches(&passed),
+            Purpose::Filter => self.add_passed(&passed),
+        }
+    }
+
+    fn add_matches(&mut self, spans: &[Span]) {
+        spans.iter().for_each(|&span| self.matches.insert(span));
+        let first = self.matches.nth(0).filter(|_| self.searching.phase == Phase::Done);
+        if let Some(line) = self.seeks_from.and_then(|from| self.matches.at_or_after(from).or(first)) {
+            self.seeks_from = None;
+            self.go(line);
+        }
+    }
+
+    fn add_passed(&mut self, spans: &[Span]) {
+        if self.log.excerpt.is_some() {
+            self.rows = Rows::sparse(self.log.lines);
+            self.show_pinned();
+        }
+        // With only excluding filters, context would bring back the very lines that they hide.
+        let context = if self.has_context() { u64::from(self.context) } else { 0 };
+        for &span in spans {
+            self.passed.insert(span);
+            self.show(Span { first: span.first.saturating_sub(context), last: span.last.saturating_add(context) });
+        }
+    }
+
+    pub fn has_context(&self) -> bool {
+        self.only_new || self.filters.iter().any(|filter| !filter.exclude)
+    }
+
+    /// Goes to the next match, or without a search to the next failure.
+    pub fn next(&mut self, forward: bool) {
+        let lines = if self.search.text.is_empty() { &self.log.failures } else { &self.matches };
+        if let Some(line) = lines.beside(self.cursor, forward) {
+            self.seeks_from = None;
+            self.go(line);
+        }
+    }
+}

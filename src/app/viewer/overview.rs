@@ -1,0 +1,140 @@
+//! The whole log at a glance: the strip of marks beside the scrollbar, and the timeline.
+
+use std::fmt::Write;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, MouseEvent};
+
+use super::layout::line_set::LineSet;
+use super::layout::model::{Jump, Model};
+use super::layout::rows::Row;
+use super::layout::scale::ROW_PIXELS;
+use super::layout::timeline::{self, Period, duration};
+use super::{history, screen};
+use crate::app::{App, format, ui};
+use crate::protocol::viewer::Times;
+
+/// The strip's height in its own units, each about two pixels.
+const SLOTS: u64 = 400;
+/// How many slots a click may miss a mark by.
+const REACH: u64 = 3;
+
+/// How many rows the strip stands for. Beside a short log, marks line up with their rows.
+fn extent(model: &Model, screen: screen::Handle) -> u64 {
+    let height = screen.read_value().as_ref().map_or(0.0, |screen| screen.list.height());
+    model.rows.count().max((height / ROW_PIXELS) as u64).max(1)
+}
+
+/// The first line that is in `slot` or below it.
+fn first_line(model: &Model, extent: u64, slot: u64) -> u64 {
+    let index = (slot as f64 * extent as f64 / SLOTS as f64).ceil() as u64;
+    if index < model.rows.count() { model.rows.at(index).line() } else { u64::MAX }
+}
+
+/// An SVG path with a dash in each slot that holds one of `lines`.
+fn dashes(model: &Model, extent: u64, lines: &LineSet, left: u8, width: u8) -> String {
+    let mut path = String::new();
+    let mut next = lines.nth(0);
+    while let Some(line) = next.filter(|&line| line <= model.log.lines) {
+        let index = model.rows.index_of(Row::Line(line));
+        let slot = (index as f64 * SLOTS as f64 / extent as f64) as u64;
+        write!(path, "M{left} {}h{width}", (slot + SLOTS / extent / 2).clamp(1, SLOTS - 1)).ok();
+        next = lines.at_or_after(first_line(model, extent, slot + 1).max(line.saturating_add(1))).filter(|&next| next > line);
+    }
+    path
+}
+
+pub fn strip(app: App, screen: screen::Handle) -> AnyView {
+    let model = app.viewer.model;
+    let marks = |class: &'static str, draw: fn(&Model, u64) -> String| {
+        view! { <path class=class d=move || model.with(|model| draw(model, extent(model, screen))) /> }.into_any()
+    };
+    let layers = vec![
+        marks("matches", |model, extent| dashes(model, extent, &model.matches, 0, 12)),
+        marks("failures", |model, extent| dashes(model, extent, &model.log.failures, 4, 8)),
+        marks("bookmarks", |model, extent| dashes(model, extent, &model.bookmarked(), 0, 6)),
+    ];
+    let on_click = move |event: MouseEvent| {
+        let Some(strip) = event.current_target() else { return };
+        let bounds = strip.unchecked_ref::<Element>().get_bounding_client_rect();
+        let slot = ((f64::from(event.client_y()) - bounds.top()) / bounds.height() * SLOTS as f64) as u64;
+        history::visit(app, &|model| {
+            let line = |slot| first_line(model, extent(model, screen), slot);
+            let (from, to) = (line(slot.saturating_sub(REACH + SLOTS / extent(model, screen))), line(slot + REACH));
+            let near = |lines: &LineSet| lines.at_or_after(from).filter(|&line| line < to);
+            match near(&model.log.failures).or(near(&model.bookmarked())).or(near(&model.matches)) {
+                Some(line) => model.go(line),
+                None => model.jump = Some(Jump::Show(Row::Line(line(slot)))),
+            }
+        });
+    };
+    // Keys reach all that it marks.
+    view! {
+        <svg class="log-strip" viewBox="0 0 12 400" preserveAspectRatio="none" aria-hidden="true" on:click=on_click>{layers}</svg>
+    }
+    .into_any()
+}
+
+pub fn timeline(app: App) -> AnyView {
+    let model = app.viewer.model;
+    let periods = RwSignal::<Vec<Period>>::default();
+    let read_log = Memo::new(move |_| model.with(|model| model.log.id.filter(|_| !model.log.is_loading)));
+    Effect::new(move || {
+        let log = read_log.get();
+        let steps = log.map(|_| timeline::of_steps(&model.read_untracked().log.steps)).unwrap_or_default();
+        if let Some(log) = log.filter(|&log| steps.len() < 2 && untrack(|| app.has_text(log))) {
+            let failure = untrack(|| app.log(log, |log| log.failures.first().map(|failure| failure.line))).flatten();
+            spawn_local(async move {
+                let moments = app.ask(Times { log }).await.unwrap_or_default();
+                if read_log.try_get_untracked() == Some(Some(log)) && moments.len() > 2 {
+                    periods.set(timeline::of_moments(&moments, failure));
+                }
+            });
+        }
+        periods.set(steps);
+    });
+    ui::live(move || {
+        let periods = periods.get();
+        let total = periods.iter().fold(0, |total: u64, period| total.saturating_add(period.ms));
+        if total == 0 {
+            return ui::nothing();
+        }
+        let bars: Vec<_> = periods.into_iter().map(|period| bar(app, period, total)).collect();
+        view! {
+            <div class="timeline" role="group" aria-label="Timeline">
+                {ui::block("timeline-bars", bars)}{ui::text("viewer-count", duration(total))}
+            </div>
+        }
+        .into_any()
+    })
+}
+
+fn bar(app: App, Period { name, span, ms, failed }: Period, total: u64) -> AnyView {
+    let (time, verdict) = (duration(ms), if failed { "Failed: " } else { "" });
+    let name = if name.is_empty() { format!("Lines {}–{}", format::number(span.first), format::number(span.last)) } else { name };
+    let label = format!("{verdict}{time} · {name}");
+    let go = move |_| {
+        history::visit(app, &|model| {
+            let failure = model.log.failures.at_or_after(span.first).filter(|&line| failed && line <= span.last);
+            model.go(failure.unwrap_or(span.first));
+        });
+    };
+    // Tab stops only at the bars that matter; the steps' headings lead to the rest.
+    let tab_index = if failed || ms >= total / 10 { "0" } else { "-1" };
+    view! {
+        <button
+            type="button"
+            class={if failed { "failed" } else { "" }}
+            style:flex-grow=ms.to_string()
+            tabindex=tab_index
+            title=label.clone()
+            aria-label=label.clone()
+            on:click=go
+        >
+            {ui::text("", label.clone())}
+        </button>
+    }
+    .into_any()
+}
