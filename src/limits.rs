@@ -90,6 +90,67 @@ pub const PARALLEL_LOGS: usize = 8;
 
 // Viewer
 
+/// Bytes between two entries of a log's line index. A 5 GB log needs 2.4 MB of them, and a line takes one short read.
+pub const INDEX_STRIDE_BYTES: u64 = 32 * 1024;
+
+/// Bytes read from a blob at a time. Larger reads are no faster, and leave the processor's cache.
+pub const READ_CHUNK_BYTES: u32 = 1024 * 1024;
+
+/// Bytes of decoded text that wait in wasm memory before the browser gets them as a blob.
+pub const SPOOL_PART_BYTES: usize = 4 * 1024 * 1024;
+
+/// Bytes of one line that are read back to draw it. Escapes and overwrites can make most of them invisible.
+pub const LINE_READ_BYTES: u64 = 256 * 1024;
+
+/// Bytes of one line that the list shows. Most compiler commands fit, and a screen of them is laid out in a frame.
+pub const LINE_SHOWN_BYTES: usize = 4096;
+
+/// Bytes of an opened line that show at once. Wrapping more would stall the page.
+pub const LINE_PART_BYTES: u64 = 32 * 1024;
+
+/// Changes of colour, and matches, that are drawn in one line. Each is an element.
+pub const LINE_PIECES: usize = 200;
+
+/// Bytes that can be copied at once. They pass through the page's memory, and few programs take a larger paste.
+pub const COPY_BYTES: u64 = 32_000_000;
+
+/// Bytes and lines that a search reads for one answer, between two of which it can be stopped.
+pub const SCAN_STEP_BYTES: u64 = 16 * 1024 * 1024;
+pub const SCAN_STEP_LINES: u64 = 150_000;
+
+/// A longer line is searched in pieces, which overlap by more than any likely match.
+pub const SEARCH_PIECE_BYTES: usize = 1024 * 1024;
+pub const SEARCH_OVERLAP_BYTES: usize = 4096;
+
+/// Bytes of a compiled pattern. A link brings its own filters, which must not exhaust memory.
+pub const PATTERN_PROGRAM_BYTES: usize = 2 * 1024 * 1024;
+
+/// Filters at once. Each is another pass over every line.
+pub const FILTERS: usize = 32;
+
+/// Lines of context around each line that a filter includes. With more, little is left to hide.
+pub const CONTEXT_LINES: u32 = 999;
+
+/// Lines that one click takes from an end of a gap.
+pub const GAP_STEP_LINES: u64 = 10;
+
+/// Timestamps that are sampled for a timeline, and about the most bars that it has.
+pub const TIMELINE_SAMPLES: u64 = 64;
+
+/// The height of the element that scrolls. Firefox allows 17.8 million pixels and Chromium 33.5, divided by the zoom.
+pub const SCROLL_PIXELS: f64 = 4_000_000.0;
+
+/// A scroll of less than this between two frames is a wheel's or a finger's, and moves the text by as much.
+pub const SHORT_SCROLL_PIXELS: f64 = 2500.0;
+
+/// Rows drawn beyond each edge of the screen, and rows fetched beyond those, so that scrolling shows no blanks.
+pub const OVERSCAN_ROWS: u64 = 30;
+pub const PREFETCH_ROWS: u64 = 100;
+
+/// How long scrolling, or typing a search, must pause to count as ended.
+pub const SCROLL_REST_MS: u32 = 200;
+pub const TYPING_REST_MS: u32 = 120;
+
 // Sharing
 
 /// Characters that a link to one failure keeps within if it can: what chat programs and old mail clients pass on whole.

@@ -11,6 +11,17 @@ use super::ui::{self, Icon};
 /// Keys, apart by spaces, and what they do.
 const KEYS: &[(&str, &str)] = &[
     ("j k", "Next and previous failure"),
+    ("/ Ctrl+F", "Search the log"),
+    ("n p", "Next and previous match; without a search, failure in the log"),
+    ("f", "Filter lines"),
+    ("g", "Go to a line"),
+    ("l", "Move to the log's lines"),
+    ("↑ ↓ Home End", "In the log: select a line; with Shift, a range"),
+    ("y", "Copy the selected lines"),
+    ("b", "Bookmark the line"),
+    ("[ ]", "Previous and next bookmark"),
+    ("z Z", "Fold or unfold the step; all steps"),
+    ("w t", "Wrap lines; show timestamps"),
     ("o", "Open files"),
     ("Ctrl+V", "Add a log, a URL or a link"),
     ("?", "This list"),

@@ -2,13 +2,16 @@
 //!
 //! Both ends come from one build, so the encoding is postcard, which is small and carries no field names.
 
+#[cfg(target_arch = "wasm32")]
 mod channel;
 pub mod logs;
 pub mod sources;
+pub mod viewer;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+#[cfg(target_arch = "wasm32")]
 pub use channel::{Channel, Signal, pack, unpack};
 
 /// Something to ask the worker.
@@ -59,6 +62,7 @@ pub(crate) use questions;
 #[allow(clippy::large_enum_variant, reason = "a request is encoded as soon as it is made")]
 pub enum Request {
     Logs(logs::Request),
+    Viewer(viewer::Request),
 }
 
 /// What the worker says without being asked.

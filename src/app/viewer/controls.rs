@@ -16,7 +16,12 @@ pub fn focus(selector: &str) {
 }
 
 /// A button that is on or off. `hint` says more than its label.
-pub fn toggle(label: &'static str, hint: &'static str, is_on: Box<dyn Fn() -> bool + Send>, flip: Box<dyn Fn()>) -> AnyView {
+pub fn toggle(
+    label: &'static str,
+    hint: &'static str,
+    is_on: Box<dyn Fn() -> bool + Send>,
+    flip: Box<dyn Fn()>,
+) -> AnyView {
     let pressed = move || if is_on() { "true" } else { "false" };
     // A label such as `.*` is no name.
     let name = (label.len() <= 2).then_some(hint);
@@ -60,9 +65,19 @@ pub fn field(id: &'static str, label: &'static str, value: RwSignal<Pattern>, on
 }
 
 /// A field with its switches for case and for regular expressions.
-pub fn pattern_field(id: &'static str, label: &'static str, value: RwSignal<Pattern>, on_enter: Box<dyn Fn(bool)>) -> AnyView {
+pub fn pattern_field(
+    id: &'static str,
+    label: &'static str,
+    value: RwSignal<Pattern>,
+    on_enter: Box<dyn Fn(bool)>,
+) -> AnyView {
     let option = |label, hint, flag: fn(&mut Pattern) -> &mut bool| {
-        toggle(label, hint, Box::new(move || *flag(&mut value.get())), Box::new(move || *flag(&mut value.write()) ^= true))
+        toggle(
+            label,
+            hint,
+            Box::new(move || *flag(&mut value.get())),
+            Box::new(move || *flag(&mut value.write()) ^= true),
+        )
     };
     let options = vec![
         option("Aa", "Match case", |pattern| &mut pattern.match_case),

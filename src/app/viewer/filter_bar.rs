@@ -7,7 +7,7 @@ use super::controls::{self, button, toggle};
 use super::layout::model::Model;
 use super::layout::scan::Purpose;
 use crate::app::ui::{self, Icon};
-use crate::app::{App, format};
+use crate::app::{App, browser, format};
 use crate::limits::CONTEXT_LINES;
 use crate::protocol::viewer::{Scan, Source};
 use crate::report::{Filter, Pattern};
@@ -20,7 +20,9 @@ fn is_shown(app: App) -> bool {
 pub fn open(app: App) {
     app.viewer.shows_filters.set(true);
     // The field is there at once, for the keys that follow, but the effect that shows it runs later.
-    crate::app::browser::find("#filters").map(|bar| bar.set_hidden(false));
+    if let Some(bar) = browser::find("#filters") {
+        bar.set_hidden(false);
+    }
     controls::focus("#filter");
 }
 
@@ -37,7 +39,12 @@ pub fn switch(app: App) -> AnyView {
     let can_compare = move || app.report.read().baseline.is_some() && model.read().log.excerpt.is_none();
     let only_new = move || {
         let flip = move || app.viewer.show_only_new(!untrack(|| model.read().only_new));
-        toggle("Only new lines", "Hide the lines that the baseline has too", Box::new(move || model.read().only_new), Box::new(flip))
+        toggle(
+            "Only new lines",
+            "Hide the lines that the baseline has too",
+            Box::new(move || model.read().only_new),
+            Box::new(flip),
+        )
     };
     let filter = toggle("Filter", "Show or hide lines that match (f)", Box::new(move || is_shown(app)), Box::new(flip));
     vec![filter, ui::when(can_compare, only_new)].into_any()
@@ -87,7 +94,10 @@ pub fn bar(app: App) -> AnyView {
         chips(app),
         controls::status("viewer-count", Box::new(count)),
         controls::scan_switch(app, Purpose::Filter),
-        ui::when(move || model.read().filters.len() > 1, move || button("Remove all", move || change(app, &|model| model.filters.clear()))),
+        ui::when(
+            move || model.read().filters.len() > 1,
+            move || button("Remove all", move || change(app, &|model| model.filters.clear())),
+        ),
         controls::problem(Box::new(move || problem().or_else(|| controls::scan_problem(app, Purpose::Filter)))),
     ];
     view! { <div id="filters" class="viewer-bar" hidden=move || !is_shown(app)>{parts}</div> }.into_any()

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::{State, history};
 use super::layout::line_set::LineSet;
 use super::layout::model::{Focus, Outline};
+use super::{State, history};
 use crate::app::{App, Reveal};
 use crate::limits::FILTERS;
 use crate::report::{Failure, LogReport, Role, Span, View};
@@ -66,7 +66,7 @@ fn focus(log: &LogReport, Reveal { line, span, .. }: Reveal) -> Focus {
     Focus { line, is_cause, block: span, evidence: telling.map(|evidence| evidence.line).collect() }
 }
 
-fn chosen_failure<'a>(log: &'a LogReport, app: App) -> Option<&'a Failure> {
+fn chosen_failure(log: &LogReport, app: App) -> Option<&Failure> {
     let (report, index) = (app.report.get(), app.log_index(app.shown_log()?)?);
     let members = &report.groups.get(app.chosen_group()?)?.members;
     log.failures.get(members.iter().find(|member| member.log == index)?.failure)

@@ -49,7 +49,8 @@ pub fn listen(app: App) {
         let ticket = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_f64());
         let mut history = app.viewer.history.write_value();
         history.current = history.places.iter().position(|place| Some(place.ticket) == ticket);
-        let Some(place) = history.place().cloned().filter(|place| untrack(|| app.log_index(place.log)).is_some()) else {
+        let Some(place) = history.place().cloned().filter(|place| untrack(|| app.log_index(place.log)).is_some())
+        else {
             return;
         };
         history.is_returning = true;
@@ -88,7 +89,8 @@ fn record(app: App, is_new: bool) {
     let (Some(log), Ok(browser)) = (app.shown_log(), window().history()) else { return };
     let mut history = app.viewer.history.write_value();
     let ticket = history.places.last().map_or(0.0, |last| last.ticket + 1.0).max(Date::now());
-    let stored = if is_new { browser.push_state(&ticket.into(), "") } else { browser.replace_state(&ticket.into(), "") };
+    let stored =
+        if is_new { browser.push_state(&ticket.into(), "") } else { browser.replace_state(&ticket.into(), "") };
     if stored.is_ok() {
         let kept = history.current.map_or(history.places.len(), |current| current + usize::from(is_new));
         history.places.truncate(kept);

@@ -92,7 +92,8 @@ impl Cache {
         }
         let mut lines = lines.into_iter().peekable();
         for number in asked.iter().flat_map(|span| span.first..=span.last) {
-            let shown = lines.next_if(|shown| shown.number == number).unwrap_or(ShownLine { number, ..ShownLine::default() });
+            let shown =
+                lines.next_if(|shown| shown.number == number).unwrap_or(ShownLine { number, ..ShownLine::default() });
             match self.find(number) {
                 Ok(at) => self.lines[at] = (Rc::new(shown), true),
                 Err(at) => self.lines.insert(at, (Rc::new(shown), true)),

@@ -31,7 +31,7 @@ fn body(app: App, line: u64) -> AnyView {
                     text.set_text_content(None);
                     row::write(&text, &answer.shown);
                     text.set_scroll_top(0);
-                    browser::find(".long-line mark").map(|mark| browser::scroll_into_view(&mark));
+                    browser::find(".long-line mark").iter().for_each(|mark| browser::scroll_into_view(mark));
                 }
                 (Err(problem), _) => app.alert(problem),
                 _ => {}
@@ -43,9 +43,11 @@ fn body(app: App, line: u64) -> AnyView {
         let (part, parts) = place.get();
         format!("Line {}, part {} of {}", format::number(line), format::number(part + 1), format::number(parts))
     };
-    let turn = move |label, to: fn(u64) -> u64| controls::button(label, move || show(to(place.get_untracked().0), false));
+    let turn =
+        move |label, to: fn(u64) -> u64| controls::button(label, move || show(to(place.get_untracked().0), false));
     let pages = move || {
-        let turns = [turn("First", |_| 0), turn("Previous", |part| part.saturating_sub(1)), turn("Next", |part| part + 1)];
+        let turns =
+            [turn("First", |_| 0), turn("Previous", |part| part.saturating_sub(1)), turn("Next", |part| part + 1)];
         turns.into_iter().chain([turn("Last", |_| u64::MAX)]).collect::<Vec<_>>().into_any()
     };
     let tools = vec![

@@ -35,7 +35,7 @@ pub struct State {
 }
 
 impl State {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
             model: RwSignal::default(),
             history: StoredValue::default(),

@@ -41,7 +41,9 @@ fn dashes(model: &Model, extent: u64, lines: &LineSet, left: u8, width: u8) -> S
         let index = model.rows.index_of(Row::Line(line));
         let slot = (index as f64 * SLOTS as f64 / extent as f64) as u64;
         write!(path, "M{left} {}h{width}", (slot + SLOTS / extent / 2).clamp(1, SLOTS - 1)).ok();
-        next = lines.at_or_after(first_line(model, extent, slot + 1).max(line.saturating_add(1))).filter(|&next| next > line);
+        next = lines
+            .at_or_after(first_line(model, extent, slot + 1).max(line.saturating_add(1)))
+            .filter(|&next| next > line);
     }
     path
 }
@@ -113,7 +115,11 @@ pub fn timeline(app: App) -> AnyView {
 
 fn bar(app: App, Period { name, span, ms, failed }: Period, total: u64) -> AnyView {
     let (time, verdict) = (duration(ms), if failed { "Failed: " } else { "" });
-    let name = if name.is_empty() { format!("Lines {}–{}", format::number(span.first), format::number(span.last)) } else { name };
+    let name = if name.is_empty() {
+        format!("Lines {}–{}", format::number(span.first), format::number(span.last))
+    } else {
+        name
+    };
     let label = format!("{verdict}{time} · {name}");
     let go = move |_| {
         history::visit(app, &|model| {

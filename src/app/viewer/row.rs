@@ -40,7 +40,13 @@ enum Content {
     Hidden(u64),
     /// Lines that a link does not hold.
     Absent(u64),
-    Step { name: String, has_failed: bool, lines: u64, duration_ms: Option<u64>, is_open: bool },
+    Step {
+        name: String,
+        has_failed: bool,
+        lines: u64,
+        duration_ms: Option<u64>,
+        is_open: bool,
+    },
 }
 
 impl Look {
@@ -73,7 +79,13 @@ impl Look {
                 classify("log-step", true);
                 classify(" failed", has_failed);
                 let is_open = model.rows.step_of(line).is_some_and(|(_, is_open)| is_open);
-                Content::Step { name: step.name, has_failed, lines: length(step.span), duration_ms: step.duration_ms, is_open }
+                Content::Step {
+                    name: step.name,
+                    has_failed,
+                    lines: length(step.span),
+                    duration_ms: step.duration_ms,
+                    is_open,
+                }
             }
         };
         Self { class, content }
@@ -106,7 +118,9 @@ pub fn draw(row: &HtmlElement, look: &Look, before: Option<&Look>) {
                 }
             }
         }
-        Content::Absent(lines) => _ = child(row, "div", "log-band", &format!("{} not in this link", format::count(*lines, "line"))),
+        Content::Absent(lines) => {
+            _ = child(row, "div", "log-band", &format!("{} not in this link", format::count(*lines, "line")))
+        }
         Content::Hidden(lines) => {
             let band = child(row, "div", "log-band", &format!("{} hidden", format::count(*lines, "line")));
             if *lines > 2 * GAP_STEP_LINES {
@@ -148,7 +162,10 @@ pub fn write(parent: &HtmlElement, line: &ShownLine) {
         if piece.is_match || piece.is_prefix || piece.style != Style::default() {
             let tag = if piece.is_match { "mark" } else { "span" };
             let element = child(parent, tag, if piece.is_prefix { "log-prefix" } else { "" }, piece.text);
-            colour(&element, if piece.is_match { Style { ink: None, paper: None, ..piece.style } } else { piece.style });
+            colour(
+                &element,
+                if piece.is_match { Style { ink: None, paper: None, ..piece.style } } else { piece.style },
+            );
         } else {
             parent.append_with_str_1(piece.text).ok();
         }

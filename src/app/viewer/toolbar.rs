@@ -36,7 +36,9 @@ pub fn bar(app: App) -> AnyView {
         controls::field("go-to-line", "Go to line", place, Box::new(go)),
         filter_bar::switch(app),
         switch("Wrap", "Wrap long lines (w)", "w", |model| model.wrap),
-        ui::when(has_text, move || switch("Timestamps", "Show timestamps and other CI prefixes (t)", "t", |model| model.prefixes)),
+        ui::when(has_text, move || {
+            switch("Timestamps", "Show timestamps and other CI prefixes (t)", "t", |model| model.prefixes)
+        }),
         ui::when(has_folds, move || switch("Unfold", "Open every step (Shift+Z)", "Z", Model::are_all_open)),
     ];
     let place_problem = move || place_problem.get().filter(|_| !place.read().text.is_empty());
@@ -100,14 +102,22 @@ pub fn selection(app: App) -> AnyView {
             Span { first, last } if first == last => format!("Line {}", format::number(first)),
             Span { first, last } => format!("Lines {}–{}", format::number(first), format::number(last)),
         };
-        let is_bookmarked = move || model.with(|model| model.selection.is_some_and(|span| model.bookmarked().contains(span.first)));
+        let is_bookmarked =
+            move || model.with(|model| model.selection.is_some_and(|span| model.bookmarked().contains(span.first)));
         let choose = move || model.read_untracked().selection.into_iter().for_each(|span| app.choose_cause(span));
         let parts = vec![
             ui::live(move || ui::text("viewer-count", name())),
             button("Copy lines", move || _ = keys::act(app, "y")),
-            toggle("Bookmark", "Bookmark the line (b)", Box::new(is_bookmarked), Box::new(move || _ = keys::act(app, "b"))),
+            toggle(
+                "Bookmark",
+                "Bookmark the line (b)",
+                Box::new(is_bookmarked),
+                Box::new(move || _ = keys::act(app, "b")),
+            ),
             ui::when(move || model.read().log.excerpt.is_none(), move || button("This is the cause", choose)),
-            ui::icon_button(Icon::Close, "Clear the selection", move || _ = keys::act(app, "Escape") && keys::act(app, "l")),
+            ui::icon_button(Icon::Close, "Clear the selection", move || {
+                _ = keys::act(app, "Escape") && keys::act(app, "l")
+            }),
         ];
         ui::block("viewer-bar viewer-selection", parts)
     };

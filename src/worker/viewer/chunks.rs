@@ -3,10 +3,7 @@
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    Blob, ReadableStreamByobReader, ReadableStreamDefaultReader,
-    ReadableStreamReadResult,
-};
+use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 use crate::limits::READ_CHUNK_BYTES;
 use crate::protocol::Problem;

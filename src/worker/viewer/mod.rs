@@ -14,8 +14,8 @@ pub use text::Text;
 use super::{Call, breathe};
 use crate::engine::text::Line;
 use crate::limits::{COPY_BYTES, LINE_PART_BYTES, LINE_READ_BYTES, LINE_SHOWN_BYTES};
-use crate::protocol::{Handle, Problem};
 use crate::protocol::viewer::{LinePart, Lines, Moment, PlainText, Scan, Scanned, ShownLine, ShownPart, Source, Times};
+use crate::protocol::{Handle, Problem};
 use crate::report::{Pattern, Span};
 
 #[derive(Default)]

@@ -26,7 +26,8 @@ impl LineSet {
         }
         for word in span.first / 64..=span.last / 64 {
             let line = word * 64;
-            let bits = (u64::MAX << span.first.saturating_sub(line)) & (u64::MAX >> (line + 63).saturating_sub(span.last));
+            let bits =
+                (u64::MAX << span.first.saturating_sub(line)) & (u64::MAX >> (line + 63).saturating_sub(span.last));
             let (at, first) = (self.position(line), line - line % BLOCK_LINES);
             if self.blocks.get(at).is_none_or(|block| block.first != first) {
                 self.blocks.insert(at, Block { first, count: 0, earlier: 0, words: vec![0; BLOCK_WORDS] });
@@ -72,7 +73,10 @@ impl LineSet {
     pub fn nth(&self, rank: u64) -> Option<u64> {
         let block = self.blocks.get(self.blocks.partition_point(|block| block.earlier + block.count <= rank))?;
         let mut rank = (rank - block.earlier) as u32;
-        let at = block.words.iter().position(|word| rank.checked_sub(word.count_ones()).map(|rest| rank = rest).is_none())?;
+        let at = block
+            .words
+            .iter()
+            .position(|word| rank.checked_sub(word.count_ones()).map(|rest| rank = rest).is_none())?;
         let word = (0..rank).fold(block.words[at], |word, _| word & (word - 1));
         Some(block.first + at as u64 * 64 + u64::from(word.trailing_zeros()))
     }

@@ -177,7 +177,9 @@ impl Model {
         let is_open = |step: &Step| match self.folds.binary_search_by_key(&step.span.first, |&(line, _)| line) {
             Ok(at) => self.folds[at].1,
             // Until the end has been read, nobody knows which step failed.
-            Err(_) => self.all_open.unwrap_or(self.log.is_loading || opens_by_itself(step, &self.log.steps, &self.log.failures)),
+            Err(_) => self
+                .all_open
+                .unwrap_or(self.log.is_loading || opens_by_itself(step, &self.log.steps, &self.log.failures)),
         };
         self.rows = Rows::stepped(self.log.lines, &self.log.steps, &is_open);
     }

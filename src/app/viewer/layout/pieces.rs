@@ -83,8 +83,10 @@ mod tests {
     fn colours_matches_and_links_overlap() {
         let bold = Style { bold: true, ..Style::default() };
         let text = "1: go http://ab".into();
-        let line = ShownLine { text, prefix: 3, styles: vec![(4, bold)], marks: vec![(13, 14)], ..ShownLine::default() };
-        let cut: Vec<_> = pieces(&line).iter().map(|p| (p.text, p.is_prefix, p.style.bold, p.is_match, p.link)).collect();
+        let line =
+            ShownLine { text, prefix: 3, styles: vec![(4, bold)], marks: vec![(13, 14)], ..ShownLine::default() };
+        let cut: Vec<_> =
+            pieces(&line).iter().map(|p| (p.text, p.is_prefix, p.style.bold, p.is_match, p.link)).collect();
         let link = Some("http://ab");
         let expected = [
             ("1: ", true, false, false, None),

@@ -155,7 +155,9 @@ fn fold_before(folds: &[Fold], line: u64) -> Option<&Fold> {
 pub fn opens_by_itself(step: &Step, steps: &[Step], failures: &LineSet) -> bool {
     let is_last = steps.last().is_some_and(|last| last.span == step.span);
     let holds_failure = failures.at_or_after(step.span.first).is_some_and(|line| line <= step.span.last);
-    step.outcome == Outcome::Failed || holds_failure || (is_last && (step.outcome != Outcome::Passed || steps.len() == 1))
+    step.outcome == Outcome::Failed
+        || holds_failure
+        || (is_last && (step.outcome != Outcome::Passed || steps.len() == 1))
 }
 
 #[cfg(test)]

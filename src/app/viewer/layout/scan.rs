@@ -16,7 +16,9 @@ pub enum Phase {
     /// The next stretch is to be asked for.
     Due,
     /// If the log has grown since the question, the answer cannot say that the scan is done.
-    Asked { has_grown: bool },
+    Asked {
+        has_grown: bool,
+    },
     Done,
     Stopped,
     Failed(Problem),

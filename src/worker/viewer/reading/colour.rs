@@ -92,7 +92,9 @@ fn indexed(index: u8) -> u32 {
     let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
     match index {
         0..16 => PALETTE[usize::from(index)],
-        16..232 => u32::from_be_bytes([0, level((index - 16) / 36), level((index - 16) / 6 % 6), level((index - 16) % 6)]),
+        16..232 => {
+            u32::from_be_bytes([0, level((index - 16) / 36), level((index - 16) / 6 % 6), level((index - 16) % 6)])
+        }
         232.. => 0x010101 * (8 + 10 * u32::from(index - 232)),
     }
 }

@@ -52,10 +52,6 @@ impl LineIndex {
         }
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.bytes
-    }
-
     /// A last line without a line end counts.
     pub fn lines(&self) -> u64 {
         self.end().line - 1
@@ -96,7 +92,7 @@ mod tests {
         index.bytes += 5 << 30;
         index.push(b"\nlast");
         assert_eq!(index.lines(), 3);
-        assert_eq!(index.block(3), Stretch { lines: 3..4, bytes: index.bytes() - 4..index.bytes() });
+        assert_eq!(index.block(3), Stretch { lines: 3..4, bytes: index.bytes - 4..index.bytes });
     }
 
     #[test]

@@ -96,7 +96,8 @@ impl LineReader<'_> {
         let lines = self.index.lines();
         for sample in 0..=TIMELINE_SAMPLES {
             let last = sample == TIMELINE_SAMPLES;
-            let first = if last { lines.saturating_sub(UNSTAMPED_LINES) } else { 1 + lines * sample / TIMELINE_SAMPLES };
+            let first =
+                if last { lines.saturating_sub(UNSTAMPED_LINES) } else { 1 + lines * sample / TIMELINE_SAMPLES };
             let mut found = None;
             self.visit(&[Span { first, last: first + UNSTAMPED_LINES }], &mut |line| {
                 if last || found.is_none() {

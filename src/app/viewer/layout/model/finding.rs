@@ -15,7 +15,11 @@ impl Model {
     /// Where the worker finds `spans`.
     pub fn source(&self, spans: &[Span]) -> Option<Source> {
         let quoted = spans.iter().flat_map(|&span| self.log.quoted(span).unwrap_or_default());
-        if self.log.excerpt.is_some() { Some(Source::Excerpt(quoted.cloned().collect())) } else { self.log.id.map(Source::Log) }
+        if self.log.excerpt.is_some() {
+            Some(Source::Excerpt(quoted.cloned().collect()))
+        } else {
+            self.log.id.map(Source::Log)
+        }
     }
 
     pub fn search_for(&mut self, search: Pattern) {

@@ -28,7 +28,11 @@ fn pattern(text: &str) -> Pattern {
 
 fn answer(model: &mut Model, purpose: Purpose, lines: &[u64], at_end: bool) {
     let (run, _) = model.ask(purpose).unwrap();
-    model.answer(purpose, run, Ok(Scanned { passed: lines.iter().copied().map(Span::line).collect(), next: 0, at_end }));
+    model.answer(
+        purpose,
+        run,
+        Ok(Scanned { passed: lines.iter().copied().map(Span::line).collect(), next: 0, at_end }),
+    );
 }
 
 #[test]
@@ -51,7 +55,8 @@ fn a_filter_keeps_context_evidence_and_bookmarks() {
     (model.filters, model.context) = (vec![Filter { pattern: pattern("x"), exclude: false }], 1);
     model.refilter();
     answer(&mut model, Purpose::Filter, &[10], true);
-    let expected = [Line(1), Gap(span(2, 8)), Line(9), Line(10), Line(11), Gap(span(12, 89)), Line(90), Gap(span(91, 100))];
+    let expected =
+        [Line(1), Gap(span(2, 8)), Line(9), Line(10), Line(11), Gap(span(12, 89)), Line(90), Gap(span(91, 100))];
     assert_eq!(listed(&model), expected);
     assert_eq!(model.unhidden(span(10, 95)), [span(10, 11), span(90, 90)]);
 }
