@@ -34,7 +34,7 @@
     try {
       const theme = localStorage.getItem("faultline.theme");
       if (theme) document.documentElement.setAttribute("data-theme", theme);
-    } catch (_blocked) {
+    } catch {
       // The system's theme applies.
     }
   }

@@ -250,7 +250,7 @@ impl App {
         if self.logs.read_untracked().iter().any(|log| log.has_text) {
             self.set_report(Snapshot::default());
         }
-        let advice = format!("What was open is being loaded again. The browser said: {reason}");
+        let advice = format!("What was open has been kept, and is analysed again.\n{reason}");
         self.alert(Problem::new("The analyser stopped, and has been restarted", advice));
         let opened = std::mem::take(&mut self.loading.session.write_value().opened);
         opened.into_iter().for_each(|input| self.open(input));

@@ -5,13 +5,21 @@ use std::rc::{Rc, Weak};
 
 use futures::channel::oneshot;
 use gloo::events::EventListener;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Promise, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{ErrorEvent, MessageEvent, Worker};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{ErrorEvent, MessageEvent, Worker, WorkerOptions};
 
 use super::{Header, Problem, decode, encode};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Throws where there are no locks, such as over plain HTTP.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "locks"], js_name = request)]
+    fn request_lock(name: &str, on_granted: &JsValue) -> Result<Promise, JsValue>;
+}
 
 /// An encoded answer, and the files beside it.
 type Answer = Result<(Vec<u8>, Vec<JsValue>), Problem>;
@@ -27,6 +35,8 @@ pub enum Signal {
 /// A running worker. Dropping this ends it.
 pub struct Channel {
     worker: Worker,
+    /// The worker's name, and that of a lock which it holds for as long as it lives.
+    name: String,
     /// Messages wait here until the worker listens.
     outbox: RefCell<Option<Vec<Array>>>,
     open: RefCell<Vec<(u32, oneshot::Sender<Answer>)>>,
@@ -38,11 +48,14 @@ pub struct Channel {
 
 impl Channel {
     pub fn open(script: &str, on_signal: impl Fn(Signal) + 'static) -> Result<Rc<Self>, Problem> {
-        let worker = Worker::new(script).map_err(|_| {
+        let name = format!("faultline-{}", js_sys::Math::random().to_bits());
+        let options = WorkerOptions::new();
+        options.set_name(&name);
+        let worker = Worker::new_with_options(script, &options).map_err(|_| {
             Problem::new("The browser would not start the analyser", "Allow web workers for this site, then reload.")
         })?;
         Ok(Rc::new_cyclic(|channel: &Weak<Self>| {
-            let listen = |name: &'static str, on_event: fn(&Self, &web_sys::Event)| {
+            let listen = |name: &'static str, on_event: fn(&Rc<Self>, &web_sys::Event)| {
                 let channel = channel.clone();
                 EventListener::new(&worker, name, move |event| {
                     if let Some(channel) = channel.upgrade() {
@@ -53,6 +66,7 @@ impl Channel {
             Self {
                 _listeners: [listen("message", Self::receive), listen("error", Self::fail)],
                 worker: worker.clone(),
+ name,
                 outbox: RefCell::new(Some(Vec::new())),
                 open: RefCell::default(),
                 asked: Cell::new(0),
@@ -93,14 +107,31 @@ impl Channel {
         self.worker.post_message(message).expect("bytes and blobs can be cloned");
     }
 
-    fn receive(&self, event: &web_sys::Event) {
+    fn receive(self: &Rc<Self>, event: &web_sys::Event) {
         let Some((header, body, files)) = unpack(event.unchecked_ref()) else { return };
         match header {
-            Header::Ready => self.outbox.take().iter().flatten().for_each(|message| self.post(message)),
+            Header::Ready => {
+self.outbox.take().iter().flatten().for_each(|message| self.post(message));
+self.watch();
+}
             Header::Answer(number) => self.settle(number, Ok((body, files))),
             Header::Refusal(number) => self.settle(number, Err(decode(&body).unwrap_or_else(|problem| problem))),
             Header::Event => (self.on_signal)(Signal::Event(body)),
             Header::Panic => self.die(decode(&body).unwrap_or_default()),
+        }
+    }
+
+    /// A worker that the browser ends sends no event, but its lock comes free.
+    fn watch(self: &Rc<Self>) {
+        let channel = Rc::downgrade(self);
+        let on_granted = Closure::once_into_js(move || {
+            if let Some(channel) = channel.upgrade() {
+                channel.die(String::new());
+            }
+        });
+        if let Ok(request) = request_lock(&self.name, &on_granted) {
+            // Refused with storage blocked, and then only errors are heard of.
+            spawn_local(async { _ = JsFuture::from(request).await });
         }
     }
 
@@ -112,7 +143,7 @@ impl Channel {
         }
     }
 
-    fn fail(&self, event: &web_sys::Event) {
+    fn fail(self: &Rc<Self>, event: &web_sys::Event) {
         self.die(event.dyn_ref().map(ErrorEvent::message).unwrap_or_default());
     }
 
