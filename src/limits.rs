@@ -85,6 +85,27 @@ pub const NESTED_ZIP_BYTES: u64 = 512 << 20;
 /// Bytes of history that a zstd or xz file may need in memory: the most that either tool's levels ask for.
 pub const WINDOW_BYTES: u32 = 128 << 20;
 
+/// Jobs that one address loads; the rest are offered as links. A GitHub matrix has at most 256.
+pub const JOBS_PER_ADDRESS: usize = 256;
+
+/// Pages of one list that are read from an API, at 100 entries each where it lets us choose.
+pub const API_PAGES: usize = 100;
+
+/// Bytes of one reply of an API. The timeline of a very large Azure build has about a tenth of this.
+pub const API_REPLY_BYTES: usize = 64 << 20;
+
+/// GitLab child pipelines that one pipeline leads on to.
+pub const CHILD_PIPELINES: usize = 50;
+
+/// Bytes at the start of a paste or a file that are searched for CI links. A GitHub comment has at most 64 KiB.
+pub const THREAD_BYTES: usize = 4 << 20;
+
+/// CI links that are taken from one log or thread. dotnet's report on a known issue lists 200.
+pub const OFFERED_LINKS: usize = 500;
+
+/// Skipped files that are listed by name in the page or on standard error. `--json` lists all.
+pub const SKIPPED_SHOWN: usize = 100;
+
 /// Logs that the command analyses at once, which bounds its memory on a machine with many cores.
 pub const PARALLEL_LOGS: usize = 8;
 

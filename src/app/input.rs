@@ -3,7 +3,6 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use js_sys::Array;
 use leptos::prelude::*;
-use percent_encoding::percent_decode_str;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ClipboardEvent, DragEvent, Element, Event, File, FileList, HtmlInputElement};
 
@@ -83,8 +82,8 @@ fn files(list: &FileList) -> Vec<File> {
 fn open_address(app: App) {
     let location = window().location();
     let fragment = location.hash().unwrap_or_default();
-    match fragment.strip_prefix("#url=") {
-        Some(url) => sources::open_url(app, percent_decode_str(url).decode_utf8_lossy().into_owned()),
+    match sources::linked_url(&fragment) {
+        Some(url) => sources::open_linked_url(app, url),
         None if fragment.len() > 1 => _ = share::open_link(app, &location.href().unwrap_or_default()),
         None => {}
     }
@@ -104,8 +103,10 @@ pub fn open_text(app: App, text: &str) {
             browser::set_fragment(&trimmed[start..]);
         }
     } else if is_address(trimmed) {
-        let inner = trimmed.split_once("#url=").map(|(_, url)| percent_decode_str(url).decode_utf8_lossy());
-        sources::open_url(app, inner.unwrap_or(trimmed.into()).into_owned());
+        match sources::linked_url(trimmed) {
+            Some(url) => sources::open_linked_url(app, url),
+            None => sources::open_url(app, trimmed.to_owned()),
+        }
     } else {
         open_as_file(app, &text.into(), "Pasted log");
     }

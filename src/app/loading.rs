@@ -225,6 +225,7 @@ impl App {
     fn forget_inputs(&self) {
         let (app, closed) = (*self, std::mem::take(&mut self.loading.session.write_value().opened));
         self.loading.session.write_value().clearings += 1;
+        self.sources.withdraw_offers();
         if !closed.is_empty() {
             self.keep_for_reload();
             let count = closed.iter().map(|input| input.logs.len() as u64).sum();

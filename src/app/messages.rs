@@ -65,6 +65,7 @@ impl App {
 
     pub(super) fn dismiss_alerts(&self) {
         self.messages.alerts.write().clear();
+        self.sources.dismiss();
     }
 
     pub fn toast(&self, text: impl Into<String>) {

@@ -42,6 +42,7 @@ fn header(app: App) -> Vec<AnyView> {
         }),
         ui::block("spacer", Vec::new()),
         ui::when(has_logs, move || share::actions(app)),
+        sources::token_button(app),
         keys::help(),
         theme::switch(),
     ]

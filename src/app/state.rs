@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 
 use super::loading::Loading;
 use super::messages::Messages;
-use super::{triage, viewer};
+use super::{sources, triage, viewer};
 use crate::protocol::logs::{ChooseCause, LogStatus, Snapshot};
 use crate::protocol::{Event, LogId};
 use crate::report::{Failure, Group, LogReport, Occurrence, Report, Span};
@@ -27,6 +27,7 @@ pub struct App {
     /// Counts the workers that have died. What an earlier one was told, its successor does not know.
     pub restarts: RwSignal<u32>,
     pub viewer: viewer::State,
+    pub sources: sources::State,
     pub triage: triage::State,
     pub(super) loading: Loading,
     pub(super) messages: Messages,
@@ -50,6 +51,7 @@ impl App {
             busy: RwSignal::default(),
             restarts: RwSignal::default(),
             viewer: viewer::State::new(),
+            sources: sources::State::new(),
             triage: triage::State::new(),
             loading: Loading::new(),
             messages: Messages::new(),
@@ -154,6 +156,7 @@ impl App {
             Event::Report(snapshot) => self.set_report(snapshot),
             Event::Progress(progress) => self.loading.progress.set(Some(progress)),
             Event::Problem(problem) => self.alert(problem),
+            Event::Sources(leftovers) => self.sources.receive(leftovers),
         }
     }
 

@@ -66,7 +66,7 @@ impl Channel {
             Self {
                 _listeners: [listen("message", Self::receive), listen("error", Self::fail)],
                 worker: worker.clone(),
- name,
+                name,
                 outbox: RefCell::new(Some(Vec::new())),
                 open: RefCell::default(),
                 asked: Cell::new(0),
@@ -111,9 +111,9 @@ impl Channel {
         let Some((header, body, files)) = unpack(event.unchecked_ref()) else { return };
         match header {
             Header::Ready => {
-self.outbox.take().iter().flatten().for_each(|message| self.post(message));
-self.watch();
-}
+                self.outbox.take().iter().flatten().for_each(|message| self.post(message));
+                self.watch();
+            }
             Header::Answer(number) => self.settle(number, Ok((body, files))),
             Header::Refusal(number) => self.settle(number, Err(decode(&body).unwrap_or_else(|problem| problem))),
             Header::Event => (self.on_signal)(Signal::Event(body)),

@@ -62,6 +62,7 @@ pub(crate) use questions;
 #[allow(clippy::large_enum_variant, reason = "a request is encoded as soon as it is made")]
 pub enum Request {
     Logs(logs::Request),
+    Sources(sources::Request),
     Viewer(viewer::Request),
 }
 
@@ -71,6 +72,7 @@ pub enum Event {
     Report(logs::Snapshot),
     Progress(logs::Progress),
     Problem(Problem),
+    Sources(sources::Leftovers),
 }
 
 /// What precedes the encoded body of a message from the worker.

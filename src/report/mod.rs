@@ -6,6 +6,7 @@ mod failure;
 mod group;
 mod known;
 mod log;
+mod obstacle;
 mod shared;
 mod view;
 
@@ -15,6 +16,7 @@ pub use failure::{Alias, Confidence, Evidence, Failure, Occurrence, Reason, Role
 pub use group::{Choice, Group, Member, NearMatch, Trait};
 pub use known::{HitCounts, KnownIssue, KnownMatch};
 pub use log::{Fact, LogReport, Outcome, Step, Verdict};
+pub use obstacle::{Link, Obstacle, TokenNeed};
 pub use shared::{Extent, LeftOut, Mask, MaskKind, Masking, Shared};
 pub use view::{Bookmark, Filter, Pattern, View};
 

@@ -52,6 +52,10 @@ impl Logs {
         }
     }
 
+    pub fn close(&self, ids: &[LogId]) {
+        self.open.borrow_mut().retain(|log| !ids.contains(&log.id));
+    }
+
     pub fn is_open(&self, id: LogId) -> bool {
         self.open.borrow().iter().rev().any(|log| log.id == id)
     }
@@ -107,7 +111,7 @@ impl Worker {
 
 impl Handle<Close> for Call {
     async fn handle(&self, Close(ids): Close) -> Result<(), Problem> {
-        self.logs.open.borrow_mut().retain(|log| !ids.contains(&log.id));
+        self.logs.close(&ids);
         self.publish();
         Ok(())
     }

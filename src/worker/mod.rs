@@ -56,6 +56,7 @@ impl Call {
     async fn answer(&self, request: &[u8]) -> Result<Vec<u8>, Problem> {
         match decode(request)? {
             Request::Logs(request) => request.dispatch(self).await,
+            Request::Sources(request) => request.dispatch(self).await,
             Request::Viewer(request) => request.dispatch(self).await,
         }
     }

@@ -13,7 +13,7 @@ use std::io::{self, Cursor, Read, Seek};
 
 use budget::Budget;
 use codec::Codec;
-pub(crate) use run_archive::arrange;
+pub use run_archive::arrange;
 pub(crate) use stream::Joined;
 use stream::{Shared, peek};
 
@@ -88,6 +88,11 @@ impl Format {
 /// Whether a file that starts with `head` needs an [`Unpacker`].
 pub fn is_packed(head: &[u8]) -> bool {
     Format::of(head).is_some()
+}
+
+/// The note on a log whose reading ended early, for this cause.
+pub fn cut_note(cause: &str) -> String {
+    format!("This log is cut, so the failure may be missing: {cause}.")
 }
 
 impl Unpacker {
@@ -176,7 +181,7 @@ impl Iterator for Unpacker {
 }
 
 /// What macOS and Windows leave in folders unasked.
-pub(crate) fn is_litter(path: &str) -> bool {
+pub fn is_litter(path: &str) -> bool {
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
     file.starts_with("._") || matches!(file, ".DS_Store" | "Thumbs.db")
 }

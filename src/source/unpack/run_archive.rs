@@ -16,7 +16,7 @@ const NAME_CHARS: usize = 90;
 const RUNNER_STEPS: [&str; 2] = ["Set up job", "Complete job"];
 
 /// Groups files, given with their paths, into logs in which each job counts once. Any other file is a log of its own.
-pub(crate) fn arrange<T>(files: Vec<(String, T)>) -> Vec<(String, Vec<T>)> {
+pub fn arrange<T>(files: Vec<(String, T)>) -> Vec<(String, Vec<T>)> {
     let layout = Layout::of(files.iter().map(|(path, _)| path.as_str()));
     let mut logs: Vec<(String, Vec<(i64, T)>)> = Vec::new();
     let mut joined = HashMap::new();

@@ -1,24 +1,84 @@
 //! Turns an input into logs.
 
-use wasm_bindgen::JsCast;
-use web_sys::File;
+mod blob;
+mod fetch;
+mod intake;
+mod web;
 
-use super::viewer::Chunks;
-use super::{Load, Origin};
-use crate::protocol::sources::Input;
+use std::cell::RefCell;
+
+use js_sys::Array;
+use wasm_bindgen::JsCast;
+use web_sys::{Blob, File};
+
+use super::{Call, Load};
+use crate::protocol::sources::{Input, Leftovers, SetTokens, Token};
+use crate::protocol::{Event, Handle, LogId, Problem};
+use crate::source::service;
+use crate::source::unpack;
+use intake::{Intake, Named};
+pub use web::fetch_text;
 
 #[derive(Default)]
-pub struct State {}
+pub struct State {
+    tokens: RefCell<Vec<Token>>,
+    /// Each fetched log with its source and part, by which a later fetch replaces it.
+    fetched: RefCell<Vec<((String, String), LogId)>>,
+}
 
-pub async fn open(Input::Files: Input, load: &Load) {
-    for file in load.files.iter().map(|file| file.unchecked_ref::<File>()) {
-        let mut log = load.begin(Origin { name: file.name(), ..Origin::default() });
-        let mut chunks = Chunks::new(file);
-        while let Ok(Some(bytes)) = chunks.next().await {
-            if log.push(bytes, None).await.is_err() {
-                return;
-            }
+pub async fn open(input: Input, load: &Load) {
+    let intake = Intake::new(load);
+    let mut leftovers = match input {
+        Input::Files => open_files(&intake, None).await,
+        Input::Handed { source } => open_files(&intake, Some(source)).await,
+        Input::Url { address, chosen } => {
+            let service::Outcome { obstacles, offers } = web::load(&intake, &address, chosen).await;
+            Leftovers { address, obstacles, offers, ..Leftovers::default() }
         }
-        log.finish().await;
+    };
+    (leftovers.logs, leftovers.skipped) = (intake.logs.take(), intake.skipped.take());
+    if leftovers.logs.is_empty() && !leftovers.skipped.is_empty() {
+        load.problem(Problem::new(
+            "There is no text log in it",
+            "Its files are binary. Choose one with a job's output.",
+        ));
+    }
+    load.worker.emit(Event::Sources(leftovers));
+}
+
+async fn open_files(intake: &Intake<'_>, source: Option<String>) -> Leftovers {
+    let files = intake.load.files.iter().map(|file| file.unchecked_ref::<File>()).map(|file| (file.name(), file));
+    let files = files.filter(|(name, _)| !(name.contains('/') && unpack::is_litter(name))).collect();
+    let mut offers = Vec::new();
+    for (name, parts) in unpack::arrange(files) {
+        let named = Named { found: name.contains('/'), name, source: source.clone(), note: None };
+        let Ok(links) = intake.read_blob(&named, &join(&parts)).await else { break };
+        // In a heap of logs, the links would be a heap too.
+        if intake.load.files.len() == 1 {
+            offers.extend(links.iter().filter_map(|url| service::offer(url)));
+        }
+    }
+    Leftovers { offers, ..Leftovers::default() }
+}
+
+/// A job's steps as one file.
+fn join(parts: &[&File]) -> Blob {
+    if let [file] = parts {
+        return Blob::clone(file);
+    }
+    let pieces = Array::new();
+    for part in parts {
+        pieces.push(part);
+        if blob::last_byte(part).is_some_and(|byte| byte != b'\n') {
+            pieces.push(&"\n".into());
+        }
+    }
+    blob::concat(&pieces)
+}
+
+impl Handle<SetTokens> for Call {
+    async fn handle(&self, SetTokens(tokens): SetTokens) -> Result<(), Problem> {
+        self.sources.tokens.replace(tokens);
+        Ok(())
     }
 }

@@ -1,0 +1,149 @@
+//! Words each refusal for the user: its cause, and the next step.
+
+use super::address::quoted;
+use super::web::{Refusal, Scheme};
+use crate::report::{Link, Obstacle, TokenNeed};
+
+/// What a service's messages and requests need to know.
+#[derive(Clone, Default)]
+pub(super) struct Service {
+    pub name: String,
+    pub token: Option<(Scheme, TokenNeed)>,
+    /// Where the user can see the raw log, if the pasted address alone tells.
+    pub raw: Option<String>,
+    /// A shell line that prints the log. Without one, `curl` of the raw address does.
+    pub command: Option<String>,
+    /// What else to say when the browser is kept out.
+    pub when_blocked: &'static str,
+}
+
+impl Service {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    pub fn token(mut self, scheme: Scheme, origin: &str, scope: &str, create: String) -> Self {
+        let (origin, label) = (origin.to_owned(), format!("{} token", self.name));
+        self.token = Some((scheme, TokenNeed { origin, label, scope: scope.to_owned(), create }));
+        self
+    }
+}
+
+/// The ways round a refusal that are worth showing.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Retry,
+    Token,
+    /// The raw address, the command and the bookmarklet.
+    ByHand,
+}
+
+/// `None` for Cancel, which needs no words.
+pub(super) fn explain(
+    service: &Service,
+    what: &str,
+    raw: Option<&str>,
+    refusal: &Refusal,
+    has_token: bool,
+) -> Option<Obstacle> {
+    let (advice, ways) = advise(service, refusal, has_token)?;
+    let raw = raw.or(service.raw.as_deref()).filter(|_| ways.contains(&Way::ByHand));
+    let command = service.command.clone().or_else(|| raw.map(|raw| format!("curl -fsSL {}", quoted(raw))));
+    Some(Obstacle {
+        title: format!("Could not read {what}"),
+        advice,
+        retry: ways.contains(&Way::Retry).then(|| "Try again".to_owned()),
+        token: service.token.clone().filter(|_| ways.contains(&Way::Token)).map(|(_, need)| need),
+        raw: Vec::from_iter(raw.map(|url| Link { label: what.to_owned(), url: url.to_owned() })),
+        command: command.filter(|_| ways.contains(&Way::ByHand)).map(|command| command + " | faultline --link"),
+        bookmarklet: ways.contains(&Way::ByHand),
+    })
+}
+
+fn advise(service: &Service, refusal: &Refusal, has_token: bool) -> Option<(String, &'static [Way])> {
+    use Way::{ByHand, Retry, Token};
+    let name = &service.name;
+    let lacks_token = service.token.is_some() && !has_token;
+    let answer = match refusal {
+        Refusal::Status(status) => format!("HTTP {status}"),
+        _ => "a sign-in page".to_owned(),
+    };
+    Some(match refusal {
+        Refusal::Cancelled => return None,
+        Refusal::Offline => ("This browser is offline. Connect, then try again.".to_owned(), &[Retry]),
+        Refusal::Insecure => (
+            "Browsers do not let an https page read an http address. Use https, or fetch the log yourself.".to_owned(),
+            &[ByHand],
+        ),
+        Refusal::Blocked => (
+            format!(
+                "Either {name} does not let other sites read it (CORS), or it cannot be reached: browsers do not say \
+                 which. Open the log, save it and drop the file here. {}",
+                service.when_blocked
+            ),
+            &[Retry, ByHand],
+        ),
+        Refusal::BrokeOff => (format!("The connection to {name} broke off. Try again."), &[Retry, ByHand]),
+        _ if refusal.wants_login() && lacks_token => {
+            (format!("{name} needs a token for this: it answered with {answer}."), &[Token, ByHand])
+        }
+        Refusal::Status(403) if has_token => (
+            format!("{name} knows the token, but does not let it read this ({answer}). Give one with the scope below."),
+            &[Token, ByHand],
+        ),
+        _ if refusal.wants_login() && has_token => (
+            format!("{name} did not accept the token ({answer}). It may be mistyped or expired: give another."),
+            &[Token, ByHand],
+        ),
+        Refusal::SignInPage | Refusal::Status(401 | 403) => (
+            format!("{name} answered with {answer}: the log needs a login, and this page cannot use yours there."),
+            &[ByHand],
+        ),
+        Refusal::Status(404) if lacks_token => (
+            format!("{name} did not find it ({answer}). Check the address; if it is private, it needs a token."),
+            &[Token, ByHand],
+        ),
+        Refusal::Status(404) if has_token => (
+            format!("{name} did not find it ({answer}). It may be deleted or out of this token's reach: check both."),
+            &[Token],
+        ),
+        Refusal::Status(404) => (
+            format!("{name} did not find it ({answer}). Check the address; if the log has expired, run the job again."),
+            &[],
+        ),
+        Refusal::Status(410) => {
+            (format!("The log has expired: {name} has deleted it ({answer}). Run the job again for a new one."), &[])
+        }
+        Refusal::Status(424) => {
+            (format!("The job never uploaded its log to {name} ({answer}). Run the job again."), &[])
+        }
+        Refusal::Status(500..) => (format!("{name} has a fault of its own ({answer}). Try again shortly."), &[Retry]),
+        Refusal::Status(_) => (format!("{name} refused the request ({answer}). Check the address."), &[ByHand]),
+        Refusal::RateLimit { wait_seconds } => {
+            let wait = match wait_seconds.unwrap_or(60) {
+                seconds @ ..=90 => format!("{} seconds", seconds.max(2)),
+                seconds => format!("{} minutes", seconds.div_ceil(60)),
+            };
+            let advice = format!("The rate limit of {name} is used up. Try again in {wait}");
+            if lacks_token {
+                (advice + ", or give a token to raise it.", &[Retry, Token, ByHand])
+            } else {
+                (advice + ".", &[Retry])
+            }
+        }
+        Refusal::Unexpected => (
+            format!("The answer is not what the API of {name} sends. Check the address, or fetch the log yourself."),
+            &[ByHand],
+        ),
+        Refusal::TooLarge { most_bytes } => (
+            format!("The answer of {name} is over the limit of {} KiB. Check the address.", most_bytes >> 10),
+            &[ByHand],
+        ),
+        Refusal::Running => {
+            (format!("The job is still running, and {name} has no log of it yet. Try again when it ends."), &[Retry])
+        }
+        Refusal::Empty => {
+            (format!("{name} sent an empty log: it was erased, or the job never started. Run the job again."), &[Retry])
+        }
+    })
+}

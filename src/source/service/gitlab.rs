@@ -1,0 +1,118 @@
+//! GitLab, on any host.
+//!
+//! ```text
+//! {host}/{group…}/{project}/-/jobs/{id}[/raw]
+//! {host}/{group…}/{project}/-/pipelines/{id}
+//! {host}/{group…}/{project}/-/merge_requests/{number}
+//! ```
+
+use serde_json::Value;
+
+use super::Route;
+use super::address::{Address, is_number};
+use super::explain::Service;
+use super::session::{Job, Session, text};
+use super::web::{Refusal, Scheme};
+use crate::limits::CHILD_PIPELINES;
+
+#[derive(Clone)]
+struct Project {
+    api: String,
+    page: String,
+}
+
+impl Project {
+    fn new(address: &Address, path: &[&str]) -> Self {
+        Self { api: format!("{}/api/v4/projects/{}", address.origin, path.join("%2F")), page: address.under(path) }
+    }
+}
+
+/// The project, and the kind and number of the thing in it.
+fn parse(address: &Address) -> Option<(Project, String, String)> {
+    let segments = address.segments();
+    let at = segments.iter().position(|segment| *segment == "-").filter(|&at| at >= 2)?;
+    match segments[at + 1..] {
+        ["jobs", _, "artifacts", ..] => None,
+        [kind @ ("jobs" | "pipelines" | "merge_requests"), id, ..] if is_number(id) => {
+            Some((Project::new(address, &segments[..at]), kind.to_owned(), id.to_owned()))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn route(address: &Address) -> Option<Route> {
+    let (project, kind, id) = parse(address)?;
+    let create = format!("{}/-/user_settings/personal_access_tokens?name=Faultline&scopes=read_api", address.origin);
+    let service = Service::new("GitLab").token(Scheme::Bearer, &address.origin, "read_api", create);
+    if kind == "jobs" {
+        return Some(Route::new(service, format!("job {id}"), async move |session| {
+            // The name is a nicety, and the log's own error says more.
+            let job = session.json(&format!("{}/jobs/{id}", project.api)).await.unwrap_or_default();
+            load_job(session, &project, &id, &job).await
+        }));
+    }
+    let is_pipeline = kind == "pipelines";
+    let what = if is_pipeline { format!("pipeline {id}") } else { format!("merge request !{id}") };
+    let route = Route::new(service, what, async move |session| {
+        if is_pipeline {
+            return failed_jobs(session, project, id).await;
+        }
+        let pipelines = session.json(&format!("{}/merge_requests/{id}/pipelines", project.api)).await?;
+        if pipelines[0].is_null() {
+            session.nothing_failed("merge request", false);
+            return Ok(());
+        }
+        let (project, id) = locate(session, &pipelines[0]).unwrap_or((project, pipelines[0]["id"].to_string()));
+        failed_jobs(session, project, id).await
+    });
+    Some(if is_pipeline { route } else { route.unoffered() })
+}
+
+/// A child pipeline, or that of a merge request from a fork, may be in another project.
+fn locate(session: &Session, pipeline: &Value) -> Option<(Project, String)> {
+    let address =
+        Address::parse(text(&pipeline["web_url"])).filter(|address| address.origin == session.address.origin)?;
+    parse(&address).map(|(project, _, id)| (project, id))
+}
+
+async fn failed_jobs(session: &Session<'_>, project: Project, id: String) -> Result<(), Refusal> {
+    let status = format!("{}/pipelines/{id}", project.api);
+    let (mut pipelines, mut index, mut found) = (vec![(project, id)], 0, false);
+    while let Some((project, id)) = pipelines.get(index).filter(|_| index <= CHILD_PIPELINES).cloned() {
+        let list = async |kind| {
+            session.list(&format!("{}/pipelines/{id}/{kind}?scope[]=failed&per_page=100", project.api), "").await
+        };
+        let mut jobs = match list("jobs").await {
+            Err(refusal) if index > 0 => {
+                session.report(&format!("pipeline {id}"), None, refusal).map(|()| Vec::new())?
+            }
+            jobs => jobs?,
+        };
+        jobs.sort_by_key(|job| (job["allow_failure"] == true, job["id"].as_u64()));
+        for job in &jobs {
+            load_job(session, &project, &job["id"].to_string(), job).await?;
+        }
+        for child in list("bridges").await.unwrap_or_default().iter().map(|bridge| &bridge["downstream_pipeline"]) {
+            let here = child["id"].as_u64().map(|id| (project.clone(), id.to_string()));
+            pipelines.extend(locate(session, child).or(here));
+        }
+        (index, found) = (index + 1, found || !jobs.is_empty());
+    }
+    if pipelines.len() > index {
+        session.tell(format!("Only {CHILD_PIPELINES} child pipelines were read"), "Paste the address of any other.");
+    } else if !found {
+        session.nothing_failed("pipeline", is_running(&session.json(&status).await.unwrap_or_default()));
+    }
+    Ok(())
+}
+
+async fn load_job(session: &Session<'_>, project: &Project, id: &str, job: &Value) -> Result<(), Refusal> {
+    let name = job["name"].as_str().map_or_else(|| format!("job {id}"), str::to_owned);
+    let (page, trace) = (format!("{}/-/jobs/{id}", project.page), format!("{}/jobs/{id}/trace", project.api));
+    let job = Job::new(name, &page, session.request(trace)).shown_at(format!("{page}/raw")).running(is_running(job));
+    session.load(&job).await.map(drop)
+}
+
+fn is_running(job: &Value) -> bool {
+    matches!(text(&job["status"]), "created" | "pending" | "preparing" | "running" | "waiting_for_resource")
+}

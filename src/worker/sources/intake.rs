@@ -1,0 +1,217 @@
+//! From a stream of bytes to logs: unpacks it if it is packed, and decodes each file in it.
+
+use std::cell::RefCell;
+use std::io::Read;
+
+use js_sys::{Array, Uint8Array};
+use web_sys::Blob;
+
+use super::blob::{self, BlobFile};
+use super::fetch::Download;
+use crate::engine::text::{Decoder, NotText};
+use crate::limits::{FEED_BYTES, SNIFF_BYTES, THREAD_BYTES};
+use crate::protocol::logs::Progress;
+use crate::protocol::{Event, LogId, Problem};
+use crate::source::service::LinkFinder;
+use crate::source::unpack::{self, Input, Member, Unpacker};
+use crate::worker::viewer::Chunks;
+use crate::worker::{Cancelled, Load, LogWriter, Origin, breathe};
+
+/// How much of an archive is downloaded before it is handed to the browser to hold.
+const SPOOL_BYTES: usize = 4 << 20;
+
+/// Takes in all the files of one input.
+pub struct Intake<'a> {
+    pub load: &'a Load,
+    pub logs: RefCell<Vec<LogId>>,
+    pub skipped: RefCell<Vec<String>>,
+}
+
+/// What is known of a file besides its bytes.
+#[derive(Clone)]
+pub struct Named {
+    pub name: String,
+    pub source: Option<String>,
+    pub note: Option<String>,
+    /// Whether it was found in a folder or an archive, where a file that is no log is no error.
+    pub found: bool,
+}
+
+pub enum Bytes {
+    Blob(Chunks),
+    Download(Download),
+    Member(Box<dyn Read>),
+}
+
+/// A file being read.
+pub struct Stream {
+    bytes: Bytes,
+    /// What has been read and not yet used.
+    pub buffer: Vec<u8>,
+    /// Set at the end, with the cause if that came early.
+    pub end: Option<Result<(), String>>,
+}
+
+impl Stream {
+    /// Reads enough to tell what the file is.
+    pub async fn open(bytes: Bytes) -> Self {
+        let mut stream = Self { bytes, buffer: Vec::new(), end: None };
+        stream.fill(SNIFF_BYTES).await;
+        stream
+    }
+
+    /// Reads until the buffer holds `wanted` bytes, or the file ends.
+    pub async fn fill(&mut self, wanted: usize) {
+        while self.buffer.len() < wanted && self.end.is_none() {
+            let before = self.buffer.len();
+            let goes_on = match &mut self.bytes {
+                Bytes::Blob(chunks) => match chunks.next().await {
+                    Ok(chunk) => Ok(chunk.inspect(|chunk| self.buffer.extend_from_slice(chunk)).is_some()),
+                    Err(_) => Err(blob::UNREADABLE.to_owned()),
+                },
+                Bytes::Download(download) => download.read(&mut self.buffer).await,
+                Bytes::Member(reader) => match reader.take(FEED_BYTES as u64).read_to_end(&mut self.buffer) {
+                    Ok(_) => Ok(self.buffer.len() - before == FEED_BYTES),
+                    Err(error) => Err(error.to_string()),
+                },
+            };
+            self.end = if goes_on == Ok(true) { None } else { Some(goes_on.map(drop)) };
+        }
+    }
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(load: &'a Load) -> Self {
+        Self { load, logs: RefCell::default(), skipped: RefCell::default() }
+    }
+
+    /// Returns the addresses of other logs that the file names, as does [`Self::read_download`].
+    pub async fn read_blob(&self, named: &Named, blob: &Blob) -> Result<Vec<String>, Cancelled> {
+        let stream = Stream::open(Bytes::Blob(Chunks::new(blob))).await;
+        if unpack::is_packed(&stream.buffer) {
+            drop(stream);
+            return self.unpack(named, blob.clone()).await.map(|()| Vec::new());
+        }
+        let origin = Origin { size: Some(blob.size() as u64), original: Some(blob.clone()), ..Origin::default() };
+        self.decode(named, origin, stream, LinkFinder::within(THREAD_BYTES)).await
+    }
+
+    pub async fn read_download(
+        &self,
+        named: &Named,
+        mut stream: Stream,
+        size: Option<u64>,
+    ) -> Result<Vec<String>, Cancelled> {
+        if !unpack::is_packed(&stream.buffer) {
+            // Azure names Helix logs at the end of its own, and any download is slower than the search.
+            return self
+                .decode(named, Origin { size, ..Origin::default() }, stream, LinkFinder::within(usize::MAX))
+                .await;
+        }
+        // The unpackers cannot wait for the network, and a zip is read from its end. A cut shows when it is unpacked.
+        let (parts, mut bytes) = (Array::new(), 0);
+        while !stream.buffer.is_empty() {
+            bytes += stream.buffer.len() as u64;
+            parts.push(&blob::concat(&Array::of1(&Uint8Array::from(&stream.buffer[..]))));
+            self.load.worker.emit(Event::Progress(Progress { name: named.name.clone(), bytes, size, earlier: 0 }));
+            stream.buffer.clear();
+            stream.fill(SPOOL_BYTES).await;
+        }
+        self.unpack(named, blob::concat(&parts)).await.map(|()| Vec::new())
+    }
+
+    async fn unpack(&self, archive: &Named, blob: Blob) -> Result<(), Cancelled> {
+        let mut is_empty = true;
+        for member in Unpacker::new(archive.name.clone(), Input::File(Box::new(BlobFile::new(blob)))) {
+            is_empty = false;
+            match member {
+                Ok(Member { name, archived, reader }) => {
+                    let named = Named { name, found: archive.found || archived, ..archive.clone() };
+                    let stream = Stream::open(Bytes::Member(reader)).await;
+                    self.decode(&named, Origin::default(), stream, LinkFinder::within(0)).await?;
+                }
+                Err(lost) => self.complain(&format!("Could not read {}", lost.name), &lost.cause),
+            }
+            breathe().await;
+            self.check()?;
+        }
+        if is_empty && !archive.found {
+            self.complain(&format!("Could not read {}", archive.name), "the archive holds no file");
+        }
+        Ok(())
+    }
+
+    async fn decode(
+        &self,
+        named: &Named,
+        origin: Origin,
+        mut stream: Stream,
+        mut links: LinkFinder,
+    ) -> Result<Vec<String>, Cancelled> {
+        self.check()?;
+        if let (Some(Err(cause)), true) = (&stream.end, stream.buffer.is_empty()) {
+            self.complain(&format!("Could not read {}", named.name), cause);
+            return Ok(Vec::new());
+        }
+        let has_original = origin.original.is_some();
+        let mut origin = Some(Origin { name: named.name.clone(), source: named.source.clone(), ..origin });
+        let (mut decoder, mut log): (_, Option<LogWriter>) = (Decoder::default(), None);
+        loop {
+            let last = stream.end.is_some();
+            let offset = match decoder.decode(&mut stream.buffer, last) {
+                Ok(offset) => offset.filter(|_| has_original),
+                Err(not_text) => {
+                    self.refuse(named, not_text);
+                    return Ok(Vec::new());
+                }
+            };
+            if let Some(origin) = origin.take_if(|_| last || !stream.buffer.is_empty()) {
+                log = Some(self.load.begin(origin));
+            }
+            links.push(&stream.buffer);
+            match &mut log {
+                Some(log) => drop(log.push(&stream.buffer, offset).await),
+                None => breathe().await,
+            }
+            if last || self.load.is_cancelled() {
+                break;
+            }
+            stream.buffer.clear();
+            stream.fill(1).await;
+            // Wrappers and runs of NUL can leave nothing to push, and so no turn for Cancel.
+            breathe().await;
+        }
+
+        if let Some(mut log) = log {
+            named.note.iter().for_each(|note| log.note(note));
+            if decoder.is_html() {
+                log.note("This is the text of a web page. If the log is missing from it, open the raw log instead.");
+            }
+            if let Some(Err(cause)) = stream.end.filter(|_| !self.load.is_cancelled()) {
+                log.note(unpack::cut_note(&cause));
+                self.complain(&format!("Only the start of {} could be read", named.name), &cause);
+            }
+            let id = log.finish().await;
+            self.logs.borrow_mut().push(id);
+        }
+        self.check().map(|()| links.finish())
+    }
+
+    fn refuse(&self, named: &Named, not_text: NotText) {
+        if named.found {
+            self.skipped.borrow_mut().push(format!("{}: {}", named.name, not_text.0));
+        } else {
+            self.complain(&format!("Could not read {}", named.name), &format!("{not_text}. Choose a job's output"));
+        }
+    }
+
+    /// `cause` is worded to follow a colon.
+    fn complain(&self, title: &str, cause: &str) {
+        let (first, rest) = cause.split_at_checked(1).unwrap_or(("", cause));
+        self.load.problem(Problem::new(title, format!("{}{rest}.", first.to_uppercase())));
+    }
+
+    fn check(&self) -> Result<(), Cancelled> {
+        if self.load.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,138 @@
+//! Does the I/O that the services ask for.
+
+use std::cell::RefCell;
+
+use js_sys::Array;
+use web_sys::{AbortSignal, Url};
+
+use super::blob;
+use super::fetch::{self, Download};
+use super::intake::{Bytes, Intake, Named, Stream};
+use crate::limits::API_REPLY_BYTES;
+use crate::protocol::Problem;
+use crate::source::service::{self, Body, Log, Outcome, Pending, Refusal, Reply, Request, Web};
+use crate::worker::Worker;
+
+struct Client<'a> {
+    worker: &'a Worker,
+    signal: Option<AbortSignal>,
+    sink: Sink<'a>,
+}
+
+/// What becomes of the text that an address stands for.
+enum Sink<'a> {
+    Logs(&'a Intake<'a>),
+    Document { text: &'a RefCell<String>, most_bytes: usize },
+}
+
+pub(super) async fn load(intake: &Intake<'_>, address: &str, chosen: bool) -> Outcome {
+    let client = Client { worker: &intake.load.worker, signal: Some(intake.load.signal()), sink: Sink::Logs(intake) };
+    let outcome = service::load(&normalised(address), chosen, &client).await;
+    if intake.load.is_cancelled() { Outcome::default() } else { outcome }
+}
+
+/// The text of a small document, such as a file in a repository, a gist or an issue.
+pub async fn fetch_text(worker: &Worker, address: &str, most_bytes: usize) -> Result<String, Problem> {
+    let text = RefCell::default();
+    let client = Client { worker, signal: None, sink: Sink::Document { text: &text, most_bytes } };
+    match service::load(&normalised(address), true, &client).await.obstacles.into_iter().next() {
+        Some(obstacle) if text.borrow().is_empty() => Err(Problem::new(obstacle.title, obstacle.advice)),
+        _ => Ok(text.take()),
+    }
+}
+
+/// As the browser will request it: with an ASCII host, and without `..`.
+fn normalised(address: &str) -> String {
+    Url::new(address).map_or_else(|_| address.to_owned(), |url| url.href())
+}
+
+impl Client<'_> {
+    async fn start(&self, request: &Request) -> Result<Download, Refusal> {
+        let tokens = self.worker.sources.tokens.borrow().clone();
+        fetch::start(request, &tokens, self.signal.as_ref()).await
+    }
+
+    fn broke_off(&self) -> Refusal {
+        if self.signal.as_ref().is_some_and(AbortSignal::aborted) { Refusal::Cancelled } else { Refusal::BrokeOff }
+    }
+
+    async fn whole(&self, request: &Request, most_bytes: usize) -> Result<Reply, Refusal> {
+        let (mut download, mut body) = (self.start(request).await?, Vec::new());
+        while download.read(&mut body).await.map_err(|_| self.broke_off())? {
+            if body.len() > most_bytes {
+                return Err(Refusal::TooLarge { most_bytes });
+            }
+        }
+        Ok(Reply { body, link: download.header("link") })
+    }
+
+    async fn analyse(&self, intake: &Intake<'_>, log: &Log, body: Body<'_>) -> Result<Vec<String>, Refusal> {
+        let Log { name, source, note, .. } = log.clone();
+        let named = Named { name, source: Some(source), note, found: false };
+        let earlier = intake.logs.borrow().len();
+        let links = match body {
+            Body::Text(text) => {
+                self.close_older(log);
+                intake.read_blob(&named, &blob::concat(&Array::of1(&text.into()))).await
+            }
+            Body::Fetch(request) => {
+                let download = self.start(request).await?;
+                // With a content encoding, the length is not that of the text.
+                let length =
+                    download.header("content-length").filter(|_| download.header("content-encoding").is_none());
+                let stream = Stream::open(Bytes::Download(download)).await;
+                match stream.end {
+                    Some(Ok(())) if stream.buffer.is_empty() => return Err(Refusal::Empty),
+                    Some(Err(_)) if stream.buffer.is_empty() => return Err(self.broke_off()),
+                    _ => Refusal::of_body(request, &stream.buffer).map_or(Ok(()), Err)?,
+                }
+                self.close_older(log);
+                let size =
+                    length.and_then(|length| length.parse().ok()).filter(|&size| size >= stream.buffer.len() as u64);
+                intake.read_download(&named, stream, size).await
+            }
+        };
+        let key = (log.source.clone(), log.part.clone());
+        self.worker
+            .sources
+            .fetched
+            .borrow_mut()
+            .extend(intake.logs.borrow()[earlier..].iter().map(|&id| (key.clone(), id)));
+        links.map_err(|_| Refusal::Cancelled)
+    }
+
+    /// A job's whole log takes the place of its annotations, or of what it had printed by an earlier fetch.
+    fn close_older(&self, log: &Log) {
+        self.worker.sources.fetched.borrow_mut().retain(|((source, part), id)| {
+            if *source == log.source && *part == log.part {
+                self.worker.logs.close(&[*id]);
+            }
+            self.worker.logs.is_open(*id)
+        });
+    }
+}
+
+impl Web for Client<'_> {
+    fn get<'a>(&'a self, request: &'a Request) -> Pending<'a, Reply> {
+        Box::pin(self.whole(request, API_REPLY_BYTES))
+    }
+
+    fn load<'a>(&'a self, log: &'a Log, body: Body<'a>) -> Pending<'a, Vec<String>> {
+        Box::pin(async move {
+            match (&self.sink, body) {
+                (Sink::Logs(intake), body) => return self.analyse(intake, log, body).await,
+                (Sink::Document { text, .. }, Body::Text(more)) => text.borrow_mut().extend([more, "\n"]),
+                (Sink::Document { text, most_bytes }, Body::Fetch(request)) => {
+                    let body = self.whole(request, *most_bytes).await?.body;
+                    Refusal::of_body(request, &body).map_or(Ok(()), Err)?;
+                    text.borrow_mut().extend([&String::from_utf8_lossy(&body), "\n"]);
+                }
+            }
+            Ok(Vec::new())
+        })
+    }
+
+    fn has_token(&self, origin: &str) -> bool {
+        self.worker.sources.tokens.borrow().iter().any(|token| token.origin == origin)
+    }
+}
