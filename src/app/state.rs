@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 
 use super::loading::Loading;
 use super::messages::Messages;
-use super::{sources, triage, viewer};
+use super::{share, sources, triage, viewer};
 use crate::protocol::logs::{ChooseCause, LogStatus, Snapshot};
 use crate::protocol::{Event, LogId};
 use crate::report::{Failure, Group, LogReport, Occurrence, Report, Span};
@@ -29,6 +29,7 @@ pub struct App {
     pub viewer: viewer::State,
     pub sources: sources::State,
     pub triage: triage::State,
+    pub share: share::State,
     pub(super) loading: Loading,
     pub(super) messages: Messages,
     shown: RwSignal<Option<LogId>>,
@@ -53,6 +54,7 @@ impl App {
             viewer: viewer::State::new(),
             sources: sources::State::new(),
             triage: triage::State::new(),
+            share: share::State::new(),
             loading: Loading::new(),
             messages: Messages::new(),
             shown: RwSignal::default(),
@@ -157,6 +159,7 @@ impl App {
             Event::Progress(progress) => self.loading.progress.set(Some(progress)),
             Event::Problem(problem) => self.alert(problem),
             Event::Sources(leftovers) => self.sources.receive(leftovers),
+            Event::Reopened(view, left_out) => share::reopen(*self, &view, left_out),
         }
     }
 

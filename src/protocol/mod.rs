@@ -5,6 +5,7 @@
 #[cfg(target_arch = "wasm32")]
 mod channel;
 pub mod logs;
+pub mod share;
 pub mod sources;
 pub mod viewer;
 
@@ -64,6 +65,7 @@ pub enum Request {
     Logs(logs::Request),
     Sources(sources::Request),
     Viewer(viewer::Request),
+    Share(share::Request),
 }
 
 /// What the worker says without being asked.
@@ -73,6 +75,8 @@ pub enum Event {
     Progress(logs::Progress),
     Problem(Problem),
     Sources(sources::Leftovers),
+    /// A saved file has been opened, with this view of the report.
+    Reopened(crate::report::View, crate::report::LeftOut),
 }
 
 /// What precedes the encoded body of a message from the worker.

@@ -14,6 +14,7 @@ use super::{Call, Worker, breathe, sources};
 use crate::limits::{FEED_BYTES, HELPER_AFTER_MS, PROGRESS_MS, PUBLISH_MS};
 use crate::protocol::logs::{self, Cancel, Progress};
 use crate::protocol::{Event, Handle, LogId, Problem};
+use crate::report::{LogReport, Report};
 use crate::worker::pending::Analyzer;
 
 /// The loads that are running.
@@ -52,13 +53,25 @@ pub struct Cancelled;
 impl Load {
     pub fn begin(&self, origin: Origin) -> LogWriter<'_> {
         let text = Rc::new(Text::new(origin.original));
-        let (id, name) = self.worker.logs.add(&origin.name, origin.source, text.clone());
+        let (id, name) = self.worker.logs.add(&origin.name, origin.source, Some(text.clone()));
         let earlier = self.logs.borrow().len();
         self.logs.borrow_mut().push(id);
         let shared = earlier > 0 && Date::now() - self.started > HELPER_AFTER_MS && self.helpers.have_room();
         let analysis = if shared { Analysis::ByHelper } else { Analysis::Here(Box::new(Analyzer::new(&name))) };
         let progress = Progress { name, bytes: 0, size: origin.size, earlier };
         LogWriter { load: self, id, text, analysis: Some(analysis), notes: Vec::new(), progress }
+    }
+
+    /// Adds the logs of a saved report as they are, each with its text if the file held it.
+    pub fn adopt(&self, report: Report, texts: Vec<Option<Rc<Text>>>) {
+        for (report, text) in report.logs.iter().zip(texts) {
+            let (id, name) = self.worker.logs.add(&report.name, None, text);
+            self.worker
+                .logs
+                .update(id, |log| (log.report, log.loading) = (LogReport { name, ..report.clone() }, false));
+            self.logs.borrow_mut().push(id);
+        }
+        self.worker.publish();
     }
 
     /// Shows the user an error. The load goes on.

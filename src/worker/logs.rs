@@ -30,7 +30,7 @@ pub(super) struct Log {
 
 impl Logs {
     /// Opens a log that is still loading. Its name gets a number if another log has it.
-    pub fn add(&self, name: &str, source: Option<String>, text: Rc<Text>) -> (LogId, String) {
+    pub fn add(&self, name: &str, source: Option<String>, text: Option<Rc<Text>>) -> (LogId, String) {
         let id = LogId(self.next_id.replace(self.next_id.get() + 1));
         let mut open = self.open.borrow_mut();
         let mut unique = name.to_owned();
@@ -41,7 +41,7 @@ impl Logs {
             unique = format!("{name} ({})", u64::from(highest) + 1);
         }
         let report = LogReport { name: unique.clone(), source, ..LogReport::default() };
-        open.push(Log { id, text: Some(text), report, loading: true });
+        open.push(Log { id, text, report, loading: true });
         (id, unique)
     }
 

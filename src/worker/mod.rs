@@ -6,6 +6,7 @@ mod load;
 mod logs;
 mod pace;
 mod pending;
+pub mod share;
 pub mod sources;
 pub mod triage;
 pub mod viewer;
@@ -58,6 +59,7 @@ impl Call {
             Request::Logs(request) => request.dispatch(self).await,
             Request::Sources(request) => request.dispatch(self).await,
             Request::Viewer(request) => request.dispatch(self).await,
+            Request::Share(request) => request.dispatch(self).await,
         }
     }
 }

@@ -125,7 +125,7 @@ fn row(app: App, index: usize, fingerprint: String, chosen: Memo<Option<usize>>)
             ui::live(move || occurrences::of_group(app, index)),
             triage::details(app, index),
             part(explanation::folds),
-            ui::block("failure-actions", vec![share::failure_actions(app, index)]),
+            ui::block("failure-actions", vec![share::failure_actions(app)]),
         ]
     };
     let labels = ui::block("failure-labels", vec![triage::labels(app, index)]);

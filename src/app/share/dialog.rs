@@ -1,0 +1,181 @@
+//! The share dialog: what goes into a link, what its reader will see, and the other ways to send it.
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::send::{self, Action};
+use super::{LOCAL_WARNING, PUBLIC_ADDRESS, masks, store};
+use crate::app::ui::{self, Icon};
+use crate::app::{App, browser, format};
+use crate::limits::{LINK_CHARS, LINK_CONTEXT_CHARS, LINK_WHOLE_CHARS, NOTE_CHARS};
+use crate::link::Base;
+use crate::protocol::share::{Format, Prepared};
+use crate::report::Extent;
+
+/// The pause in typing after which the link is made again.
+const SETTLE_MS: u32 = 120;
+
+/// Opens the dialog with the cursor in a field.
+pub(super) fn open_at(app: App, field: &'static str) {
+    if !app.share.is_open.get_untracked() {
+        app.share.is_open.set(true);
+    }
+    Timeout::new(SETTLE_MS, move || _ = browser::find(field).map(|field| field.focus())).forget();
+}
+
+pub(super) fn body(app: App) -> AnyView {
+    keep_prepared(app);
+    let state = app.share;
+    let note =
+        field("share-note", "Note for the reader", NOTE_CHARS, state.note, Signal::stored("Optional".to_owned()));
+    let choices = vec![extents(app), note, section("Masked", masks::list(app)), address(app)];
+    let reader = vec![section("What the reader will see", vec![masks::preview(app)])];
+    let columns = vec![ui::block("share-choices", choices), ui::block("share-reader", reader)];
+    ui::block(
+        "share",
+        vec![link(app), ui::block("share-columns", columns), ui::block("share-ways", vec![issue(app), files(app)])],
+    )
+}
+
+/// Makes the link again whenever a choice changes, while the dialog is open.
+fn keep_prepared(app: App) {
+    let state = app.share;
+    state.prepared.set(None);
+    let latest = StoredValue::new(0_u32);
+    Effect::new(move |earlier: Option<Timeout>| {
+        app.report.track();
+        let draft = send::draft(app);
+        state.is_current.set(false);
+        *latest.write_value() += 1;
+        let number = latest.get_value();
+        let prepare = async move {
+            match send::prepare(app, draft).await {
+                _ if latest.try_get_value() != Some(number) => {}
+                Ok(prepared) => {
+                    state.prepared.set(Some(prepared));
+                    state.is_current.set(true);
+                }
+                Err(problem) => send::fail(app, problem),
+            }
+        };
+        // Dropping the earlier timer cancels it.
+        Timeout::new(earlier.map_or(0, |_| SETTLE_MS), move || spawn_local(prepare))
+    });
+}
+
+/// A view of the latest link, or nothing before the first is made.
+pub(super) fn of_prepared(app: App, draw: fn(App, &Prepared) -> AnyView) -> AnyView {
+    ui::live(move || app.share.prepared.get().map_or_else(ui::nothing, |prepared| draw(app, &prepared)))
+}
+
+fn link(app: App) -> AnyView {
+    let state = app.share;
+    let url = move || state.prepared.get().map(|prepared| prepared.link.clone()).unwrap_or_default();
+    let select = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
+    let is_busy = move || if state.is_current.get() { "false" } else { "true" };
+    let input = view! { <input class="field mono" readonly aria-label="Link" aria-busy=is_busy prop:value=url on:focus=select /> };
+    let copy = send::button(app, "button primary", Icon::Link, "Copy this link", Action::CopyLink);
+    let size = of_prepared(app, |_, prepared| {
+        let size = format::count(prepared.link.len() as u64, "character");
+        let size = format!("{size} · {}. {}", send::masked(prepared.masks.len() as u64), prepared.remarks.join(" "));
+        ui::paragraph("muted", size)
+    });
+    vec![ui::block("share-link", vec![input.into_any(), copy]), ui::block("share-size", vec![size])].into_any()
+}
+
+fn extents(app: App) -> AnyView {
+    let chosen = app.share.extent;
+    let option = |(extent, name, most): (Extent, &'static str, usize)| {
+        let most = ui::text("muted", format!("up to {} characters", format::number(most as u64)));
+        let is_chosen = Signal::derive(move || chosen.get() == extent);
+        tick("radio", is_chosen, vec![ui::text("", name), most], Box::new(move || chosen.set(extent)))
+    };
+    let options = [
+        (Extent::Evidence, "The evidence", LINK_CHARS),
+        (Extent::Context, "More context", LINK_CONTEXT_CHARS),
+        (Extent::Whole, "The whole log", LINK_WHOLE_CHARS),
+    ];
+    section("The link holds", options.map(option).into())
+}
+
+fn address(app: App) -> AnyView {
+    let state = app.share;
+    let address = state.public_address;
+    let advice = ui::live(move || {
+        let typed = address.get();
+        match Base::parse(&typed) {
+            Err(error) if !typed.trim().is_empty() => {
+                return ui::paragraph("share-advice", format!("Not used: {error}."));
+            }
+            _ => store(PUBLIC_ADDRESS, &typed),
+        }
+        if state.base().is_local() { ui::paragraph("share-advice", LOCAL_WARNING) } else { ui::nothing() }
+    });
+    let hint = Signal::derive(move || state.base().to_string());
+    ui::block("", vec![field("share-address", "Public address of Faultline", usize::MAX, address, hint), advice])
+}
+
+fn issue(app: App) -> AnyView {
+    let state = app.share;
+    let button = |icon, label, action| send::button(app, "button small", icon, label, action);
+    let found = move || Some(state.prepared.get()?.tracker.as_ref().ok()?.repository.clone());
+    let hint = Signal::derive(move || found().unwrap_or_else(|| "owner/name, or an address".to_owned()));
+    let advice = of_prepared(app, |_, prepared| {
+        prepared.tracker.as_ref().err().map_or_else(ui::nothing, |why| ui::paragraph("muted", why))
+    });
+    let texts = vec![
+        button(Icon::Copy, "Copy as Markdown", Action::CopyMarkdown),
+        button(Icon::Copy, "Copy a “seen again” comment", Action::CopySeenAgain),
+    ];
+    let pages = vec![
+        button(Icon::External, "Open an issue", Action::OpenIssue),
+        button(Icon::Search, "Search for the headline", Action::SearchHeadline),
+        button(Icon::Search, "Search for the fingerprint", Action::SearchFingerprint),
+    ];
+    let repository = field("share-repository", "Repository on GitHub or GitLab", usize::MAX, state.repository, hint);
+    section("Into an issue", vec![ui::block("row", texts), repository, advice, ui::block("row", pages)])
+}
+
+fn files(app: App) -> AnyView {
+    let file = |label, format, what| {
+        let button = send::button(app, "button small", Icon::Download, label, Action::Save(format));
+        ui::block("share-file", vec![button, ui::paragraph("muted", what)])
+    };
+    let html = file("Save an HTML report", Format::Html, "Every failure, on one page that opens anywhere.");
+    let saved = file(
+        "Save a Faultline file",
+        Format::Faultline,
+        "Everything, with the whole logs. Drop it on this page to open it.",
+    );
+    section("As a file", vec![html, saved])
+}
+
+fn section(title: &'static str, content: Vec<AnyView>) -> AnyView {
+    view! { <fieldset><legend>{title}</legend>{content}</fieldset> }.into_any()
+}
+
+/// A labelled line of text. `most` is its length at most.
+pub(super) fn field(
+    id: &'static str,
+    label: &'static str,
+    most: usize,
+    text: RwSignal<String>,
+    hint: Signal<String>,
+) -> AnyView {
+    let most = (most < usize::MAX).then(|| most.to_string());
+    let input = move |event| text.set(event_target_value(&event));
+    view! {
+        <label class="share-field">
+            <span>{label}</span>
+            <input id=id class="field" spellcheck="false" maxlength=most placeholder=move || hint.get() prop:value=move || text.get() on:input=input />
+        </label>
+    }
+    .into_any()
+}
+
+/// A radio button or a checkbox, in its label.
+pub(super) fn tick(kind: &'static str, is_on: Signal<bool>, label: Vec<AnyView>, on_change: Box<dyn Fn()>) -> AnyView {
+    view! { <label class="share-tick"><input type=kind name=kind prop:checked=move || is_on.get() on:change=move |_| on_change() />{label}</label> }
+        .into_any()
+}

@@ -1,0 +1,73 @@
+//! Making what is shared. The worker does it, since masking needs the engine.
+
+use serde::{Deserialize, Serialize};
+
+use super::questions;
+use crate::report::{Extent, LeftOut, Mask, Masking, View};
+
+questions! {
+    Share {
+        Prepare => Prepared,
+        Save => Saved,
+    }
+}
+
+/// What the sender has chosen.
+#[derive(Serialize, Deserialize)]
+pub struct Draft {
+    pub view: View,
+    /// What the link that the report came from had left out already.
+    pub left_out: LeftOut,
+    pub masking: Masking,
+    pub extent: Extent,
+    /// The address of the page that the link opens.
+    pub base: String,
+    /// As the sender typed it. If it is empty, the logs' own repository is used, or else `last_repository`.
+    pub repository: String,
+    pub last_repository: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Prepare(pub Draft);
+
+#[derive(Serialize, Deserialize)]
+pub struct Prepared {
+    pub link: String,
+    /// Why the link holds less than was asked for, and what it leaves out.
+    pub remarks: Vec<String>,
+    /// All that the link holds, as text.
+    pub preview: String,
+    pub masks: Vec<Mask>,
+    /// Masked in parts of the report that only Markdown or a file may hold.
+    pub other_masks: Vec<Mask>,
+    pub markdown: String,
+    pub seen_again: String,
+    /// Or else what the sender must do to name a repository.
+    pub tracker: Result<TrackerPages, String>,
+}
+
+/// Addresses in a repository's issue tracker.
+#[derive(Serialize, Deserialize)]
+pub struct TrackerPages {
+    pub repository: String,
+    pub new_issue: String,
+    /// For the fingerprint and for the headline, if there is a failure.
+    pub searches: Option<[String; 2]>,
+}
+
+/// The file comes back as a blob beside the answer.
+#[derive(Serialize, Deserialize)]
+pub struct Save(pub Draft, pub Format);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Format {
+    Html,
+    /// A file that Faultline opens again.
+    Faultline,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Saved {
+    pub name: String,
+    pub masked: u64,
+}
