@@ -136,6 +136,12 @@ export async function chooseFiles(page, files, { wait = true } = {}) {
   if (wait) await settled(page);
 }
 
+export async function openExample(page) {
+  await page.getByRole("button", { name: "Try an example" }).click();
+  await page.locator(".failure.open").waitFor();
+  await settled(page);
+}
+
 /** The headlines in the list of failures, in order. */
 export function headlines(page) {
   return page.locator(".findings > .failures .headline").allTextContents();

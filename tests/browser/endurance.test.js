@@ -1,0 +1,117 @@
+// Large inputs, long sessions and a worker that dies.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import path from "node:path";
+import { chooseFiles, headlines, listen, pageTest, paste, ROOT, settled, startPaste } from "./harness.js";
+
+const EXAMPLE = await readFile(path.join(ROOT, "public/example.log"), "utf8");
+/** A name with no digits, as a fingerprint ignores numbers. */
+const word = (number) => `name_${[...String(number)].map((digit) => "ghijklmnop"[digit]).join("")}`;
+const failure = (number) => `thread 'main' panicked at src/${word(number)}.rs:3:5:\nno ${word(number)} was given\n\n`;
+const FILLER = "test storage::tests::writes_are_ordered ... ok\n".repeat(20_000);
+
+pageTest("failures show while a log streams, and Cancel keeps them", async ({ page, t }) => {
+  const server = await listen((request, response) => {
+    response.writeHead(200, { "access-control-allow-origin": "*", "content-type": "text/plain" });
+    response.write(failure(1) + FILLER);
+    const timer = setInterval(() => response.write(FILLER.slice(0, 47_000)), 50);
+    response.on("close", () => clearInterval(timer));
+  });
+  t.after(server.close);
+  await startPaste(page, `${server.origin}/endless.log`);
+  await page.getByRole("heading", { name: "1 failure so far" }).waitFor();
+  assert.match(await page.locator(".progress").innerText(), /\d MB|\d kB/);
+  await page.locator(".progress").getByRole("button", { name: "Cancel" }).click();
+  await settled(page);
+  assert.match((await headlines(page)).join(), /no name_h was given/);
+  assert.match(await page.locator(".log-notes").innerText(), /Cancelled/);
+});
+
+pageTest("many logs are shared with helpers, which end with the load", async ({ page, t }) => {
+  if (availableParallelism() < 2) return t.skip("one core has no helpers");
+  await paste(page, failure(0));
+  const helpers = [];
+  page.on("worker", (helper) => helpers.push(new Promise((resolve) => helper.on("close", resolve))));
+  const text = (number) => "warning: this error is ignored\n".repeat(30_000) + failure(number);
+  await chooseFiles(page, Object.fromEntries(Array.from({ length: 40 }, (_, job) => [`job-${job}.log`, text(job + 1)])));
+  assert.equal(await page.locator(".findings-head h2").innerText(), "41 failures in 41 logs");
+  assert.ok(helpers.length > 0);
+  await Promise.all(helpers);
+});
+
+pageTest("10,000 failures draw one page of rows, and any can be found", async ({ page }) => {
+  const log = (first) => Array.from({ length: 1000 }, (_, number) => failure(first + number)).join("");
+  await chooseFiles(page, Object.fromEntries(Array.from({ length: 10 }, (_, job) => [`job-${job}.log`, log(job * 1000)])));
+  assert.equal(await page.locator(".findings-head h2").innerText(), "10,000 failures in 10 logs");
+  assert.equal((await headlines(page)).length, 50);
+  await page.getByLabel("Filter failures").fill(word(9876));
+  assert.match((await headlines(page)).join("\n"), new RegExp(`^.*no ${word(9876)} was given.*$`));
+});
+
+const DEATHS = {
+  "a trap": () => setTimeout(() => Promise.reject(new WebAssembly.RuntimeError("unreachable"))),
+  "no word": () => setTimeout(() => self.close()),
+};
+for (const [how, die] of Object.entries(DEATHS)) {
+  pageTest(`a worker that dies with ${how} is replaced, and the input kept`, async ({ page, errors }) => {
+    await paste(page, EXAMPLE);
+    const before = await headlines(page);
+    await page.workers()[0].evaluate(die);
+    await page.getByRole("alert").getByText("The analyser stopped, and has been restarted").waitFor();
+    await settled(page);
+    assert.deepEqual(await headlines(page), before);
+    await page.getByRole("region", { name: "Log", exact: true }).getByText(/panicked at src\/money/).first().waitFor();
+    errors.splice(0, Infinity, ...errors.filter((error) => !error.includes("unreachable")));
+  });
+}
+
+pageTest("a worker that cannot be downloaded is reported, and the input can be tried again", async ({ open, site, errors }) => {
+  const page = await open(null);
+  await page.context().route("**/worker_bg.wasm", (route) => route.abort());
+  await page.goto(site.url);
+  await paste(page, EXAMPLE);
+  await page.getByRole("alert").getByText("The analyser could not be downloaded").waitFor();
+  await page.context().unrouteAll();
+  await page.getByRole("button", { name: "Try it again" }).click();
+  await settled(page);
+  assert.equal((await headlines(page)).length, 2);
+  errors.splice(0, Infinity, ...errors.filter((error) => !error.includes("Failed to fetch")));
+});
+
+pageTest("loading and closing 100 logs leaves memory where it began", async ({ page, context, t }) => {
+  const devtools = await context.newCDPSession(page);
+  async function cycle(from, to) {
+    for (let number = from; number < to; number++) {
+      await paste(page, `${EXAMPLE}${FILLER.slice(0, 200_000)}run ${number}\n`);
+      await page.getByRole("button", { name: "Close this log" }).click();
+      await page.getByLabel("Log text").waitFor();
+    }
+  }
+  async function measure() {
+    await devtools.send("HeapProfiler.collectGarbage");
+    await devtools.send("HeapProfiler.collectGarbage");
+    const { nodes, jsEventListeners } = await devtools.send("Memory.getDOMCounters");
+    return {
+      nodes,
+      listeners: jsEventListeners,
+      script: (await devtools.send("Runtime.getHeapUsage")).usedSize,
+      // Starting a module that has started returns its exports.
+      page: await page.evaluate(async () => {
+        const module = await import(globalThis.faultlineBoot.asset("page.js"));
+        return (await module.default()).memory.buffer.byteLength;
+      }),
+      worker: await page.workers()[0].evaluate("wasm_bindgen().then((wasm) => wasm.memory.buffer.byteLength)"),
+    };
+  }
+  await cycle(0, 10);
+  const before = await measure();
+  await cycle(10, 110);
+  const after = await measure();
+  t.diagnostic(JSON.stringify({ before, after }));
+  // The 100 logs are 25 MB, and each drew about 1,000 nodes: keeping any part of each would show.
+  const slack = { nodes: 2000, listeners: 100, script: 2e6, page: 5e5, worker: 2e6 };
+  for (const [name, allowed] of Object.entries(slack)) {
+    assert.ok(after[name] <= before[name] + allowed, `${name} grew from ${before[name]} to ${after[name]}`);
+  }
+});
