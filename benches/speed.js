@@ -1,0 +1,133 @@
+// Prints the table of docs/speed.md. Run it through scripts/bench, which builds what it measures.
+import { createReadStream, createWriteStream } from "node:fs";
+import { appendFile, mkdtemp, open, rm, stat, statfs, writeFile } from "node:fs/promises";
+import { cpus, tmpdir } from "node:os";
+import path from "node:path";
+import { pipeline } from "node:stream/promises";
+import { parseArgs } from "node:util";
+import { launch, serveSite } from "../tests/browser/harness.js";
+import * as page from "./page.js";
+import * as programs from "./programs.js";
+
+const PASTE_BYTES = 100_000;
+const PASTES = 5;
+const LAST_LINE = "src/bench.c:1:1: error: this failure is on the very last line";
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: "string", default: "5" }, "no-tenfold": { type: "boolean" } },
+});
+const [log] = positionals;
+const runs = Number(options.runs);
+if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs takes a whole number, 1 or more");
+const { size } = await stat(log);
+
+/** @param {Record<string, number>[]} results @param {string} field */
+const sorted = (results, field) => results.map((result) => result[field]).sort((a, b) => a - b);
+/** @param {Record<string, number>[]} results @param {string} field */
+const median = (results, field) => sorted(results, field)[results.length >> 1];
+/** @type {typeof median} */
+const most = (results, field) => sorted(results, field).at(-1);
+
+/** @type {Record<string, (value: number) => string>} */
+const as = {
+  seconds: (value) => `${value.toFixed(2)} s`,
+  ms: (seconds) => `${Math.round(seconds * 1000)} ms`,
+  mib: (bytes) => `${Math.round(bytes / 2 ** 20)} MiB`,
+  times: (ratio) => `${ratio.toFixed(1)}×`,
+  count: (count) => count.toLocaleString("en"),
+};
+
+/** @type {string[][]} */
+const table = [];
+
+/** @param {string} what @param {string} unit @param {number} value @param {string} detail @param {number} [bound] */
+function report(what, unit, value, detail, bound) {
+  const verdict = bound === undefined ? "" : `${as[unit](bound)}${value > bound ? ", MISSED" : ""}`;
+  table.push([what, as[unit](value), verdict, detail]);
+}
+
+/** Pieces from along the log that hold a failure, as what people paste does. @param {string} scratch */
+async function pastes(scratch) {
+  const file = await open(log);
+  const found = [];
+  for (let attempt = 0; attempt < 100 && found.length < PASTES; attempt++) {
+    // Steps of the golden ratio spread over the log, however soon they stop.
+    const position = Math.floor(((attempt * 0.618) % 1) * Math.max(0, size - PASTE_BYTES));
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(PASTE_BYTES), 0, PASTE_BYTES, position);
+    const [piece, text] = [path.join(scratch, "paste.log"), buffer.toString("utf8", 0, bytesRead)];
+    await writeFile(piece, text);
+    if (programs.faultline(scratch, piece).found > 0) found.push(text);
+  }
+  await file.close();
+  if (found.length === 0) throw new Error(`${log} holds too few failures to be a fair test`);
+  return found;
+}
+
+/** @param {string} scratch */
+async function writeTenfold(scratch) {
+  const { bavail, bsize } = await statfs(scratch);
+  if (bavail * bsize < 11 * size) throw new Error(`No room in ${tmpdir()} for ten copies of the log: set TMPDIR, or pass --no-tenfold`);
+  const tenfold = path.join(scratch, "tenfold.log");
+  for (let copy = 0; copy < 10; copy++) await pipeline(createReadStream(log), createWriteStream(tenfold, { flags: "a", flush: true }));
+  await appendFile(tenfold, `\n${LAST_LINE}`);
+  return tenfold;
+}
+
+/** @param {import("playwright-core").Browser} browser @param {string} url @param {string} scratch */
+async function measure(browser, url, scratch) {
+  const [rg, command, floor, opened, pasted] = [[], [], [], [], []];
+  // Once unmeasured, to fill the file cache; then in turns, so that a busy moment does not fall on one alone.
+  programs.ripgrep(scratch, log);
+  for (let run = 1; run <= runs; run++) {
+    console.error(`Run ${run} of ${runs}`);
+    rg.push(programs.ripgrep(scratch, log));
+    command.push(programs.faultline(scratch, log));
+  }
+  for (let run = 1; run <= runs; run++) {
+    console.error(`Run ${run} of ${runs} in the page`);
+    floor.push(await page.read(browser, log));
+    opened.push(await page.open(browser, url, log));
+  }
+  for (const text of await pastes(scratch)) pasted.push(await page.paste(browser, url, text));
+  const lnav = programs.lnav(scratch, log);
+
+  const [rgTime, commandTime, floorTime, pageTime] = [rg, command, floor, opened].map((results) => median(results, "seconds"));
+  const failures = (/** @type {{ found: number }} */ { found }) => `${as.count(found)} failures`;
+  report("`rg -c` for 13 error words", "times", 1, `${as.seconds(rgTime)}, ${as.count(rg[0].found)} lines`);
+  report("`lnav`, only indexing", "times", lnav.seconds / rgTime, `${as.seconds(lnav.seconds)}, ${as.mib(lnav.peakBytes)}`);
+  report("`faultline --json`", "times", commandTime / rgTime, `${as.seconds(commandTime)}, ${failures(command[0])}`, 8);
+  const pageDetail = `${as.seconds(pageTime)} less ${as.seconds(floorTime)}, ${failures(opened[0])}`;
+  report("The page, beyond only reading the file", "times", (pageTime - floorTime) / rgTime, pageDetail, 16);
+  report("Peak memory of the command", "mib", most(command, "peakBytes"), "", 128 * 2 ** 20);
+  report("Wasm memory", "mib", most(opened, "wasmBytes"), "page and worker", 256 * 2 ** 20);
+  report("Longest stall of the page", "ms", median(opened, "stall"), `${as.ms(most(opened, "stall"))} in the worst run`, 0.1);
+  report("Until the first lines show", "ms", median(opened, "firstLines"), "");
+  report("Search of the whole log", "seconds", median(opened, "searchSeconds"), "a literal, in any case");
+  const pasteDetail = `${as.ms(most(pasted, "seconds"))} for the slowest of ${pasted.length}`;
+  report("Paste of 100 kB until its groups show", "ms", median(pasted, "seconds"), pasteDetail, 0.1);
+  if (options["no-tenfold"]) return;
+
+  console.error("Ten times the size");
+  const tenfold = await writeTenfold(scratch);
+  const [long, longInPage] = [programs.faultline(scratch, tenfold), await page.open(browser, url, tenfold, LAST_LINE)];
+  const longDetail = `${as.seconds(long.seconds)}, ${as.mib(long.peakBytes)}, ${failures(long)}`;
+  report("Ten times the size: the command's time", "times", long.seconds / commandTime, longDetail, 12);
+  const longPageDetail = `${as.seconds(longInPage.seconds)}, ${failures(longInPage)}, longest stall ${as.ms(longInPage.stall)}`;
+  report("Ten times the size: the page's time", "times", longInPage.seconds / pageTime, longPageDetail, 12);
+  report("Ten times the size: wasm memory", "mib", longInPage.wasmBytes, "after a jump to a failure on the last line", 256 * 2 ** 20);
+}
+
+const [scratch, browser, site] = await Promise.all([mkdtemp(path.join(tmpdir(), "faultline-bench-")), launch(), serveSite()]);
+try {
+  await measure(browser, site.url, scratch);
+} finally {
+  const heading = [`On ${as.count(Math.round(size / 1e6))} MB`, "Measured", "Bound", "Detail"];
+  const widths = heading.map((_, column) => Math.max(...[heading, ...table].map((row) => row[column].length)));
+  for (const row of [heading, widths.map((width) => "-".repeat(width)), ...table]) {
+    console.log(`| ${row.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`);
+  }
+  console.log(`\n${cpus().length} × ${cpus()[0].model}; ${[...programs.versions(), `Chromium ${browser.version()}`].join("; ")}`);
+  site.close();
+  await Promise.all([browser.close(), rm(scratch, { recursive: true })]);
+}
