@@ -3,7 +3,34 @@
 // Analysis
 
 /// Bytes of one line that the engine reads. Longer lines are data dumps; the viewer still shows them whole.
-pub const LINE_BYTES: usize = 16 * 1024;
+pub const LINE_BYTES: usize = 8 * 1024;
+
+/// Lines that a parser may read below the one that woke it. A deep Java trace names its origin last.
+pub const LINES_AHEAD: usize = 2000;
+
+/// Lines that a parser may read above the one that woke it. Most runners name a failed test after its output.
+pub const LINES_BEHIND: usize = 1000;
+
+/// Frames kept of one stack. Only the innermost tell one bug from another.
+pub const FRAMES: usize = 48;
+
+/// Lines of evidence for one failure.
+pub const EVIDENCE_LINES: usize = 40;
+
+/// Characters in a line of evidence, a message or a value.
+pub const EVIDENCE_CHARS: usize = 600;
+
+/// Different failures listed for one log. Past it, the lowest ranked are left out.
+pub const FAILURES: usize = 10_000;
+
+/// Different tolerated errors listed for one log.
+pub const TOLERATED: usize = 100;
+
+/// Occurrences, copies of one occurrence, and tests listed for one failure.
+pub const OCCURRENCES: usize = 10_000;
+
+/// Steps listed for one log.
+pub const STEPS: usize = 20_000;
 
 /// Characters in a headline. GitHub cuts an issue's title at 256.
 pub const HEADLINE_CHARS: usize = 200;

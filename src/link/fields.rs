@@ -36,7 +36,7 @@ records! {
         9 => frames, 10 => test,
     }
     Location { 1 => file, 2 => line, 3 => column }
-    Frame { 1 => function, 2 => location, 3 => inlined }
+    Frame { 1 => function, 2 => location }
     KeyPart { 1 => role, 2 => text, 3 => ignored }
     Alias { 1 => test, 2 => fingerprint as Hash }
     Reason { 1 => signal, 2 => weight }

@@ -94,8 +94,6 @@ pub struct Frame {
     pub function: String,
     /// Its source file, or else its binary.
     pub location: Option<Location>,
-    /// Whether it shares its address with the next frame, into which it was inlined.
-    pub inlined: bool,
 }
 
 /// A part of a failure's readable key.

@@ -16,7 +16,7 @@ pub struct Failure {
     pub kind: Kind,
     pub tests: Vec<String>,
     pub occurrences: Vec<Occurrence>,
-    /// Of the first occurrence, in the order of the log.
+    /// Of the occurrence at `line`, in the order of the log.
     pub evidence: Vec<Evidence>,
     /// The title or pattern of each known issue that matches.
     pub known: Vec<String>,

@@ -14,6 +14,7 @@ pub struct Line<'a> {
     visible: Cow<'a, str>,
     prefix: Prefix,
     markers: Vec<String>,
+    has_hidden_time: bool,
 }
 
 impl<'a> Line<'a> {
@@ -24,7 +25,7 @@ impl<'a> Line<'a> {
             return Self::draw(raw, false).0;
         }
         let visible = std::str::from_utf8(raw).map_or_else(|_| String::from_utf8_lossy(raw), Cow::Borrowed);
-        Self { prefix: prefix::peel(visible.as_bytes()), visible, markers: Vec::new() }
+        Self { prefix: prefix::peel(visible.as_bytes()), visible, ..Self::default() }
     }
 
     /// Cleans a raw line, and tells where in [`Self::visible`] its colour changes.
@@ -64,7 +65,10 @@ impl<'a> Line<'a> {
         screen.colours.retain(|colour| visible.is_char_boundary(colour.at));
         let mut prefix = prefix::peel(visible.as_bytes());
         prefix.time = screen.stamp.map(|ms| Time { ms, dated: true }).or(prefix.time);
-        (Self { visible: Cow::Owned(visible), prefix, markers }, screen.colours)
+        (
+            Self { visible: Cow::Owned(visible), prefix, markers, has_hidden_time: screen.stamp.is_some() },
+            screen.colours,
+        )
     }
 
     /// All that a terminal would show, prefixes too.
@@ -99,6 +103,11 @@ impl<'a> Line<'a> {
     /// The outermost timestamp.
     pub fn time(&self) -> Option<Time> {
         self.prefix.time
+    }
+
+    /// Whether its time came in an escape sequence, as only Buildkite's does.
+    pub(crate) fn has_hidden_time(&self) -> bool {
+        self.has_hidden_time
     }
 
     /// How many timestamps stood before the text.

@@ -1,13 +1,17 @@
 //! From bytes to clean lines.
 
+mod backlog;
 mod decode;
 mod escape;
 mod line;
 mod prefix;
 mod time;
+mod window;
 
+pub(crate) use backlog::{Backlog, PIECE_BYTES};
 pub use decode::{Decoder, NotText};
 pub use escape::Colour;
 pub use line::Line;
 pub use prefix::Level;
 pub use time::Time;
+pub(crate) use window::{At, Window};

@@ -42,6 +42,11 @@ pub(super) fn peel(line: &[u8]) -> Prefix {
             prefix.quotes += 1;
             continue;
         }
+        // lit frames a command's output so.
+        if let Some(length) = then_space(rest, 3).filter(|_| rest.starts_with(b"# |")) {
+            prefix.end += length;
+            continue;
+        }
         if let Some((length, level)) = level_tag(rest) {
             prefix.end += length;
             // The innermost wrapper knows best.
@@ -64,9 +69,7 @@ pub(super) fn peel(line: &[u8]) -> Prefix {
         } else {
             break;
         }
-        if prefix.level.is_none_or(|level| level == Level::Info) {
-            prefix.hidden = prefix.end;
-        }
+        prefix.hidden = prefix.end;
     }
     prefix
 }
@@ -116,8 +119,13 @@ fn level(word: &[u8]) -> Option<Level> {
     }
 }
 
-/// Maven's and sbt's `[ERROR] `.
+/// Maven's and sbt's `[ERROR] `, and the `##[error]` of GitHub and Azure.
 fn level_tag(text: &[u8]) -> Option<(usize, Level)> {
+    for (tag, level) in [("##[error]", Level::Error), ("##[warning]", Level::Warning)] {
+        if text.starts_with(tag.as_bytes()) {
+            return Some((tag.len(), level));
+        }
+    }
     let inside = text.strip_prefix(b"[")?;
     let word = count(inside, |byte| byte.is_ascii_alphabetic());
     (inside.get(word) == Some(&b']')).then_some(())?;

@@ -1,0 +1,91 @@
+//! Makes a failure's description from its best occurrence.
+
+use crate::engine::finding::Found;
+use crate::engine::fingerprint::{self, Origin, origins};
+use crate::engine::general::outside_kind;
+use crate::engine::headline::headline;
+use crate::limits::EVIDENCE_LINES;
+use crate::report::{Cause, Evidence, Failure, Kind, Occurrence, Role};
+
+/// Telling frames that are shown; the others fold.
+const SHOWN_FRAMES: usize = 6;
+/// Frames that a stored cause keeps below its last telling one, for later rules to work with.
+const SPARE_FRAMES: usize = 8;
+
+/// Adds what a cause implies: that it is not the code's fault, and the location of its first telling frame.
+pub(super) fn complete(cause: &mut Cause) {
+    if matches!(cause.kind, Kind::Build | Kind::Exception | Kind::Unknown) {
+        let stated = format!("{}: {}", cause.class.as_deref().unwrap_or_default(), cause.message);
+        cause.kind = outside_kind(&stated)
+            .filter(|kind| *kind != Kind::Timeout || cause.kind != Kind::Build)
+            .unwrap_or(cause.kind);
+    }
+    if cause.location.is_some() {
+        return;
+    }
+    let origins = origins(&cause.frames);
+    let in_source = cause
+        .frames
+        .iter()
+        .zip(&origins)
+        .filter(|(frame, _)| frame.location.as_ref().is_some_and(|it| it.line.is_some()));
+    let mut telling = in_source.filter(|(_, origin)| !matches!(origin, Origin::Runtime | Origin::Library));
+    cause.location = telling.next().and_then(|(frame, _)| frame.location.clone());
+}
+
+/// A failure with one occurrence.
+pub(crate) fn lone_failure(mut found: Found) -> Failure {
+    complete(&mut found.cause);
+    let key = fingerprint::key(&found.cause);
+    let occurrence =
+        Occurrence { line: found.line, span: found.span, test: found.cause.test.clone(), ..Occurrence::default() };
+    Failure {
+        fingerprint: fingerprint::of(&key),
+        key,
+        tests: found.cause.test.iter().cloned().collect(),
+        occurrences: vec![occurrence],
+        ..describe(found)
+    }
+}
+
+/// All of a failure that comes from one occurrence, but for its key.
+pub(super) fn describe(found: Found) -> Failure {
+    let origins = origins(&found.cause.frames);
+    let mut evidence = found.evidence;
+    let is_telling = |origin: &Origin| !matches!(origin, Origin::Runtime | Origin::Library);
+    let telling = found.frame_lines.iter().zip(&origins).filter(|(_, origin)| is_telling(origin));
+    let shown: Vec<u64> = telling.map(|(line, _)| *line).take(SHOWN_FRAMES).collect();
+    for line in evidence.iter_mut().filter(|line| line.role == Role::Frame && !shown.contains(&line.line)) {
+        line.role = Role::Noise;
+    }
+    let mut cause = found.cause;
+    let headline = headline(&cause, found.confidence);
+    // An overflow is keyed on how often frames repeat, so it keeps them all.
+    if cause.kind == Kind::Test || !cause.frames.windows(2).any(|pair| pair[0] == pair[1]) {
+        let last_telling =
+            origins.iter().enumerate().filter(|(_, origin)| is_telling(origin)).take(SHOWN_FRAMES).last();
+        cause.frames.truncate(last_telling.map_or(usize::MAX, |(index, _)| index + 1 + SPARE_FRAMES));
+    }
+    Failure {
+        headline,
+        line: found.line,
+        kind: cause.kind,
+        evidence: select(evidence, found.line),
+        confidence: found.confidence,
+        command: found.command,
+        cause,
+        ..Failure::default()
+    }
+}
+
+/// Each line once, in its most useful role; where there are too many, the least useful and furthest go.
+fn select(mut evidence: Vec<Evidence>, cause_line: u64) -> Vec<Evidence> {
+    evidence.sort_by_key(|line| (line.line, line.role));
+    evidence.dedup_by_key(|line| line.line);
+    if evidence.len() > EVIDENCE_LINES {
+        evidence.sort_by_key(|line| (line.role, line.line.abs_diff(cause_line)));
+        evidence.truncate(EVIDENCE_LINES);
+        evidence.sort_by_key(|line| (line.line, line.role));
+    }
+    evidence
+}

@@ -1,0 +1,389 @@
+//! Where detectors report.
+
+use super::job::{Job, JobStep, Test};
+use super::running::running_test;
+use super::table::Table;
+use super::{judge, nest};
+use crate::engine::finding::{FailedTest, Found, Strength, clip, evidence};
+use crate::engine::fingerprint::test_leaf;
+use crate::engine::general::{self, Ending, Reading};
+use crate::engine::text::{At, Level};
+use crate::limits::{EVIDENCE_CHARS, FAILURES, HEADLINE_CHARS, STEPS};
+use crate::report::{Evidence, Fact, Kind, LogReport, Outcome, Role, Span, Step, Verdict};
+
+/// Lines shown of a log's end.
+const ENDING_LINES: usize = 20;
+/// How far below an echoed command its first error may stand.
+const ECHO_LINES: u64 = 30;
+/// Error messages kept from the part of a step that lies before its close reading.
+const MESSAGES_PER_STEP: usize = 6;
+/// Error messages with at most this many lines between them are one block, of which the first counts.
+const MESSAGE_GAP: u64 = 8;
+
+#[derive(Clone, Default)]
+pub(crate) struct Findings {
+    job: Job,
+    table: Table,
+    /// The stream and the last line of the block that was read last.
+    claimed: (u64, u64),
+    /// The first and the latest error messages of the current step.
+    messages: Vec<Found>,
+    last_message: u64,
+    /// The last command that a runner echoed, and where.
+    echoed: Option<(u64, String)>,
+    verdict: Verdict,
+    steps: Vec<Step>,
+    ending: Vec<Evidence>,
+    facts: Vec<Fact>,
+    notes: Vec<String>,
+}
+
+impl Findings {
+    pub fn is_claimed(&self, at: At) -> bool {
+        at.number <= self.claimed.1 && at.stream() == self.claimed.0
+    }
+
+    /// Keeps the other detectors from this line and those before it.
+    pub fn claim(&mut self, last: At) {
+        self.claim_to(last.stream(), last.number);
+    }
+
+    fn claim_to(&mut self, stream: u64, last: u64) {
+        if last >= self.claimed.1 || stream != self.claimed.0 {
+            self.claimed = (stream, last);
+        }
+    }
+
+    /// Lines that are no output of this step, such as its echoed script or a recap. Nothing reads them.
+    pub fn skip(&mut self, first: At, last: At) {
+        self.claim(last);
+        self.job.skipped.push(Span { first: first.number, last: last.number });
+    }
+
+    /// A runner echoes the command whose output follows.
+    pub fn echo(&mut self, at: At, command: &str) {
+        self.skip(at, at);
+        self.echoed = Some((at.number, clip(command, EVIDENCE_CHARS)));
+    }
+
+    /// A cause, found on being woken at `at`. No other detector reads its block.
+    pub fn cause(&mut self, at: At, mut found: Found) {
+        self.claim_to(found.stream, found.span.last);
+        found.is_warning |= found.strength != Strength::Fatal && at.level() == Some(Level::Warning);
+        let echoed = self
+            .echoed
+            .take_if(|_| found.strength > Strength::Verdict)
+            .filter(|(line, _)| at.number <= line + ECHO_LINES);
+        found.command = found.command.or(echoed.map(|(_, command)| command));
+        let ends_process = found.strength >= Strength::Effect && found.strength != Strength::Logged;
+        if ends_process
+            && found.cause.test.is_none()
+            && matches!(found.cause.kind, Kind::Crash | Kind::Assertion | Kind::Exception)
+            && let Some((header, name)) = running_test(at)
+        {
+            found = found.test(name).showing([header], Role::Runner);
+        }
+        self.job.causes.push(found);
+        self.make_room(at);
+    }
+
+    /// A cause, unless it `follows` from the same tool's last one, at most `lines` above. Then it folds under that.
+    pub fn cause_or_follow_on(&mut self, at: At, found: Found, lines: u64, follows: impl Fn(&Found, &Found) -> bool) {
+        let last = self.job.causes.iter_mut().rev().take(4).find(|last| last.cause.tool == found.cause.tool);
+        let is_near = |last: &Found| found.span.first <= last.span.last + lines && last.stream == found.stream;
+        match last.filter(|last| is_near(last) && follows(last, &found)) {
+            Some(first) => {
+                first.fold(&found);
+                self.claim_to(found.stream, found.span.last);
+            }
+            None => self.cause(at, found),
+        }
+    }
+
+    /// A line that reads as an error message. It counts if its step fails, however much follows.
+    pub fn message(&mut self, at: At) {
+        if at.number > self.last_message + MESSAGE_GAP || self.messages.is_empty() {
+            if self.messages.len() == MESSAGES_PER_STEP {
+                self.messages.remove(MESSAGES_PER_STEP / 2);
+            }
+            self.messages.push(general::guess(at, Strength::Message));
+        }
+        self.last_message = at.number;
+    }
+
+    pub fn failed_test(&mut self, test: FailedTest) {
+        let FailedTest { header, name, output, remark, cause, command } = test;
+        let (first, last) = output.map_or((header.number, header.number), |(first, last)| (first.number, last.number));
+        let mut span = Span { first: first.min(header.number), last: last.max(header.number) };
+        let has_output = cause.is_some() || output.is_some();
+        let bare = || {
+            let mut found = Found::new(header, "", Kind::Test, remark.as_deref().unwrap_or_default());
+            found.evidence[0].role = if remark.is_some() { Role::Cause } else { Role::Runner };
+            found.strength(Strength::BareTest)
+        };
+        let fallback = match cause {
+            Some(guess) if guess.strength < Strength::Effect => guess,
+            Some(cause) => {
+                span = Span { first: span.first.min(cause.span.first), last: span.last.max(cause.span.last) };
+                self.claim_to(cause.stream, if output.is_some() { cause.span.last } else { span.last });
+                self.job.causes.push(cause);
+                bare()
+            }
+            None => output.and_then(|(first, last)| general::guess_in(first, last)).unwrap_or_else(bare),
+        };
+        self.claim(header);
+        self.job.tests.push(Test {
+            name: clip(name.trim(), EVIDENCE_CHARS),
+            header: evidence(header, header.quotes(), Role::Runner),
+            span,
+            stream: output.map_or(header, |(first, _)| first).stream(),
+            has_output,
+            has_remark: remark.is_some(),
+            fallback,
+            command,
+        });
+        self.make_room(header);
+    }
+
+    /// Whether a pass could matter. Detectors ask first, since passing tests are many.
+    pub fn has_failed_tests(&self) -> bool {
+        !self.job.tests.is_empty()
+    }
+
+    /// A test passed. If it failed before, it is flaky.
+    pub fn passed_test(&mut self, at: At, name: &str) {
+        let recent = self.job.tests.iter().rev().take(200);
+        if self.has_failed_tests() && recent.into_iter().any(|test| test.name == name) {
+            self.job.passes.push((at.number, test_leaf(name)));
+        }
+    }
+
+    /// A tool's summary of its own run.
+    pub fn summary(&mut self, at: At, outcome: Outcome) {
+        match self.job.summaries.last_mut() {
+            // One line can wake two detectors.
+            Some((line, known)) if *line == at.number => {
+                *known = if *known == Outcome::Failed { *known } else { outcome }
+            }
+            _ => self.job.summaries.push((at.number, outcome)),
+        }
+        let is_news = self.verdict.evidence.is_none() || outcome == Outcome::Failed;
+        if self.steps.is_empty() && self.job.steps.is_empty() && is_news {
+            self.verdict = Verdict { outcome, evidence: Some(evidence(at, at.quotes(), Role::Runner)) };
+        }
+    }
+
+    /// A build target failed. Its name can tie two spellings of a test together.
+    pub fn failed_target(&mut self, at: At, name: &str) {
+        self.job.targets.push((at.number, name.to_owned()));
+    }
+
+    /// A runner's last words. They are a failing summary, and the title if nothing better is found.
+    pub fn last_words(&mut self, at: At, tool: &str, kind: Kind) {
+        self.summary(at, Outcome::Failed);
+        self.cause(at, Found::verdict(at, tool, kind));
+    }
+
+    /// A step starts, and the one before it ends with `previous`.
+    pub fn step_started(&mut self, at: At, name: &str, command: Option<&str>, previous: Outcome) {
+        if let Some(last) = at.all_above().next() {
+            self.end_doomed_step(last);
+        }
+        self.close_step(at, at.number - 1, previous);
+        self.job.steps.push(JobStep {
+            name: clip(name.trim(), HEADLINE_CHARS),
+            first: at.number,
+            started: at.time(),
+            command: command.map(|command| clip(command.trim(), EVIDENCE_CHARS)),
+            ..JobStep::default()
+        });
+        self.make_room(at);
+    }
+
+    /// The running step will have failed when it ends, as the line `at` says from before or after it.
+    pub fn step_will_fail(&mut self, at: At) {
+        if let Some(step) = self.job.open_step() {
+            step.outcome = Outcome::Failed;
+            self.job.causes.push(Found::verdict(at, "", Kind::Unknown));
+            self.verdict =
+                Verdict { outcome: Outcome::Failed, evidence: Some(evidence(at, at.quotes(), Role::Runner)) };
+        }
+    }
+
+    fn end_doomed_step(&mut self, last: At) {
+        if self.job.open_step().is_some_and(|step| step.outcome == Outcome::Failed) {
+            self.fail_step(last);
+        }
+    }
+
+    fn fail_step(&mut self, last: At) {
+        let ending = self.read_ending(last, self.job.steps.last().map_or(1, |step| step.first));
+        self.job.steps.last_mut().expect("a step is open").ending = Some(ending);
+        self.summary(last, Outcome::Failed);
+        self.close_step(last, last.number, Outcome::Failed);
+    }
+
+    /// The name of the step that is running.
+    pub fn step_name(&mut self) -> Option<&str> {
+        self.job.open_step().map(|step| step.name.as_str())
+    }
+
+    /// How long the running step took, where the log states it.
+    pub fn step_took(&mut self, ms: u64) {
+        if let Some(step) = self.job.open_step() {
+            step.duration_ms = Some(ms);
+        }
+    }
+
+    /// The running step ends at `at`. If none was seen to start, it is called `name` and began after the last one.
+    pub fn step_ended(&mut self, at: At, name: &str, outcome: Outcome) {
+        if self.job.open_step().is_none() && !self.step_began_unseen(at, name) {
+            return;
+        }
+        if outcome == Outcome::Failed {
+            self.fail_step(at);
+            self.job.causes.push(Found::verdict(at, "", Kind::Unknown));
+            self.pronounce(at, Outcome::Failed);
+        }
+        self.close_step(at, at.number, outcome);
+    }
+
+    /// Opens a step whose start the log does not show: it began after the last one. False if no line is left for it.
+    pub fn step_began_unseen(&mut self, at: At, name: &str) -> bool {
+        let first = self.job.steps.last().and_then(|step| step.last).map_or(self.job.first.max(1), |last| last + 1);
+        if first <= at.number {
+            self.job.steps.push(JobStep { name: clip(name.trim(), HEADLINE_CHARS), first, ..JobStep::default() });
+        }
+        first <= at.number
+    }
+
+    fn close_step(&mut self, at: At, last: u64, outcome: Outcome) {
+        let Some(step) = self.job.open_step() else { return };
+        step.last = Some(last.max(step.first));
+        step.outcome = outcome;
+        step.duration_ms = step.duration_ms.or_else(|| step.started?.until(at.time()?));
+        if outcome == Outcome::Passed {
+            let first = step.first;
+            self.messages.retain(|message| message.line < first);
+        }
+    }
+
+    pub fn has_failed_step(&self) -> bool {
+        self.job.first_failed_step().is_some()
+    }
+
+    /// The CI service's verdict on the whole job.
+    pub fn job_ended(&mut self, at: At, outcome: Outcome) {
+        self.end_doomed_step(at);
+        if outcome == Outcome::Failed && !self.has_failed_step() {
+            // The log does not say which step failed, so all of it is in question.
+            self.job.ending = Some(self.read_ending(at, self.job.first));
+            self.summary(at, Outcome::Failed);
+            self.job.causes.push(Found::verdict(at, "", Kind::Unknown));
+        }
+        self.close_step(at, at.number, if outcome == Outcome::Passed { outcome } else { Outcome::Unknown });
+        self.pronounce(at, outcome);
+        self.job.outcome = outcome;
+        self.messages.clear();
+        self.settle(at.number);
+    }
+
+    /// Records the log's verdict. The first failure that a CI service states stands.
+    fn pronounce(&mut self, at: At, outcome: Outcome) {
+        if self.ending.is_empty() {
+            self.verdict = Verdict { outcome, evidence: Some(evidence(at, at.quotes(), Role::Runner)) };
+            if outcome == Outcome::Failed {
+                self.ending = last_lines(at);
+            }
+        }
+    }
+
+    pub fn fact(&mut self, name: &str, value: &str) {
+        if !value.is_empty() && !self.facts.iter().any(|fact| fact.name == name) {
+            self.facts.push(Fact { name: name.to_owned(), value: clip(value.trim(), HEADLINE_CHARS) });
+        }
+    }
+
+    /// A sentence for the user on what the log lacks.
+    pub fn note(&mut self, note: &str) {
+        if !self.notes.iter().any(|known| known == note) {
+            self.notes.push(note.to_owned());
+        }
+    }
+
+    fn read_ending(&mut self, last: At, first: u64) -> Ending {
+        let recent = |spans: &mut dyn Iterator<Item = Span>| {
+            spans.take(300).filter(|span| span.last >= first).collect::<Vec<_>>()
+        };
+        let mut parsed =
+            recent(&mut self.job.causes.iter().rev().filter(|it| it.strength > Strength::Verdict).map(|it| it.span));
+        parsed.extend(recent(&mut self.job.tests.iter().rev().map(|test| test.span)));
+        parsed.extend(recent(&mut self.job.skipped.iter().rev().copied()));
+        let mut ending = general::read_ending(last, first, |line| parsed.iter().any(|span| span.contains(line)));
+        let earlier =
+            std::mem::take(&mut self.messages).into_iter().filter(|it| (first..ending.first).contains(&it.line));
+        self.job.causes.extend(earlier.chain(ending.guesses.drain(..)));
+        ending
+    }
+
+    /// Settles early when too much waits, which bounds memory. Those findings are judged without a later verdict.
+    fn make_room(&mut self, at: At) {
+        if self.job.size() >= 2 * FAILURES {
+            let open = self.job.open_step().cloned();
+            self.job.steps.truncate(self.job.steps.len() - usize::from(open.is_some()));
+            self.job.steps.extend(open.clone().map(|step| JobStep { name: String::new(), ..step }));
+            self.settle(at.number);
+            self.job.steps.extend(open);
+        }
+    }
+
+    fn settle(&mut self, last: u64) {
+        let mut job = std::mem::replace(&mut self.job, Job { first: last + 1, ..Job::default() });
+        let nested = nest::nest(&mut job);
+        self.table.add(judge::judge(&job, nested.found, last), &nested.ties, &nested.restatements);
+        let named = job.steps.into_iter().filter(|step| !step.name.is_empty());
+        self.steps.extend(named.take(STEPS - self.steps.len()).map(|step| Step {
+            name: step.name,
+            span: Span { first: step.first, last: step.last.unwrap_or(last) },
+            outcome: step.outcome,
+            duration_ms: step.duration_ms,
+        }));
+    }
+
+    /// The log ends at `at`, perhaps with no verdict: it is a fragment, a thread, or was cut.
+    pub fn log_ended(&mut self, at: At) {
+        self.end_doomed_step(at);
+        // What follows a job's verdict is the service tidying up.
+        let is_epilogue = self.job.first > 1 && self.job.steps.is_empty() && self.job.tests.is_empty();
+        if !self.has_failed_step() && !is_epilogue {
+            let first = self.job.open_step().map_or(1, |step| step.first).max(self.job.first);
+            self.job.ending = Some(self.read_ending(at, first));
+        }
+        self.close_step(at, at.number, Outcome::Unknown);
+        if self.ending.is_empty() {
+            self.ending = last_lines(at);
+        }
+    }
+
+    pub fn into_report(mut self, lines: u64) -> LogReport {
+        self.settle(lines);
+        if self.steps.len() == STEPS {
+            self.notes.push(format!("Only the first {STEPS} steps are listed."));
+        }
+        let (failures, tolerated) = self.table.finish(&mut self.notes);
+        // A summary that passed says nothing of what crashed after it.
+        if !failures.is_empty() && self.verdict.outcome == Outcome::Passed {
+            self.verdict = Verdict::default();
+        }
+        let Self { verdict, steps, ending, facts, notes, .. } = self;
+        LogReport { verdict, failures, tolerated, steps, ending, facts, notes, ..LogReport::default() }
+    }
+}
+
+fn last_lines(last: At) -> Vec<Evidence> {
+    let lines = std::iter::once(last).chain(last.all_above()).take(10 * ENDING_LINES);
+    let lines = lines.filter(|&line| general::reading(line) != Reading::Empty).take(ENDING_LINES);
+    let mut lines: Vec<_> = lines.map(|line| evidence(line, 0, Role::Context)).collect();
+    lines.reverse();
+    lines
+}

@@ -1,0 +1,164 @@
+//! Weighs each finding against the verdicts that came after it: is it a failure, tolerated, or not worth listing?
+
+use super::job::{Job, JobStep};
+use crate::engine::finding::{Found, Strength};
+use crate::engine::fingerprint::test_leaf;
+use crate::engine::general::Ending;
+use crate::engine::rank::{self, Circumstances};
+use crate::report::{Kind, Outcome, Tolerance};
+
+/// Findings of one strength with at most this many lines between them are one block, whose first is the cause.
+const BLOCK_GAP: u64 = 30;
+/// A summary further down than this speaks of something else.
+const SUMMARY_LINES: u64 = 60;
+/// Guesses are listed only within this many points of the job's best finding, and only so many.
+const GUESS_MARGIN: i32 = 22;
+const GUESSES: usize = 3;
+
+#[derive(Clone)]
+pub(super) struct Judged {
+    pub found: Found,
+    pub circumstances: Circumstances,
+    pub score: i32,
+    pub step: Option<String>,
+    pub tolerance: Option<Tolerance>,
+}
+
+pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
+    let first_failed = job.first_failed_step().map(|step| step.first);
+    let failed = job.outcome == Outcome::Failed || first_failed.is_some();
+    let block_ends = block_ends(job, &found);
+    let explained_tests: Vec<u64> =
+        found.iter().filter(|it| it.in_failed_test && it.strength >= Strength::Effect).map(|it| it.line).collect();
+
+    let mut judged = Vec::with_capacity(found.len());
+    for (mut found, block_end) in found.into_iter().zip(block_ends) {
+        let step = job.step_at(found.line);
+        let in_failed_step = step.is_some_and(|step| step.outcome == Outcome::Failed);
+        let ending = step.and_then(|step| step.ending.as_ref()).or(job.ending.as_ref());
+        let end = step.filter(|_| in_failed_step).and_then(|step| step.last).unwrap_or(last);
+        let scope_end = step.and_then(|step| step.last).unwrap_or(last);
+        let later = &job.summaries[job.summaries.partition_point(|(line, _)| *line <= found.line)..];
+        let later = &later[..later.partition_point(|(line, _)| *line <= scope_end)];
+        let next = later.first().copied();
+        let circumstances = Circumstances {
+            strength: found.strength,
+            in_failed_test: found.in_failed_test,
+            in_failed_step,
+            in_later_failed_step: in_failed_step && step.map(|step| step.first) != first_failed,
+            outside_failed_step: first_failed.is_some() && !in_failed_step,
+            distance: distance(ending, block_end, end),
+            before_failing_summary: next
+                .is_some_and(|(line, outcome)| outcome == Outcome::Failed && line <= block_end + SUMMARY_LINES),
+            before_passing_summary: !found.in_failed_test
+                && next.is_some_and(|(_, outcome)| outcome == Outcome::Passed),
+            before_another_command: ending
+                .is_some_and(|it| it.commands.first().is_some_and(|(line, _)| *line > block_end)),
+            is_warning: found.is_warning,
+            is_outside_fault: matches!(found.cause.kind, Kind::Infrastructure | Kind::Dependency),
+        };
+        let all_passed_after = !later.is_empty() && later.iter().all(|(_, outcome)| *outcome == Outcome::Passed);
+        // Runners report what failed; a trace outside those reports was printed by a test that went on to pass.
+        let beside_failed_tests = next.is_some_and(|(summary, _)| {
+            let since = job.summaries[..job.summaries.partition_point(|(line, _)| *line <= found.line)]
+                .last()
+                .map_or(0, |(line, _)| *line);
+            explained_tests
+                .get(explained_tests.partition_point(|line| *line < since))
+                .is_some_and(|line| *line < summary)
+        });
+        let tolerance = if is_flaky(job, &found) {
+            Some(Tolerance::Flaky)
+        } else if job.outcome == Outcome::Passed && !failed {
+            Some(Tolerance::PassingJob)
+        } else if step.is_some_and(|step| step.outcome == Outcome::Passed) {
+            Some(Tolerance::PassingStep)
+        } else if found.in_failed_test {
+            None
+        } else {
+            let survived =
+                found.strength <= Strength::Logged && (found.is_warning || circumstances.before_passing_summary);
+            let is_bystander = found.strength == Strength::Logged && beside_failed_tests;
+            (is_bystander || !failed && (all_passed_after || survived)).then_some(Tolerance::PassingTest)
+        };
+        // Without any word that the job failed, a guess must at least read as an error.
+        let is_unfounded = !failed
+            && !found.in_failed_test
+            && found.strength < Strength::Message
+            && found.strength != Strength::Verdict
+            && !later.iter().any(|(_, outcome)| *outcome == Outcome::Failed);
+        if is_unfounded || (tolerance.is_some() && is_guess(&found)) {
+            continue;
+        }
+        found.command = found.command.take().or_else(|| command(ending, step, found.line));
+        let step = step.map(|step| step.name.clone()).filter(|name| !name.is_empty());
+        judged.push(Judged { found, score: rank::score(&circumstances), circumstances, step, tolerance });
+    }
+    drop_weak_guesses(&mut judged);
+    judged
+}
+
+fn is_guess(found: &Found) -> bool {
+    found.strength <= Strength::Message && !found.in_failed_test
+}
+
+/// For each finding, the last line of its block. All the failed tests of one step are one block.
+fn block_ends(job: &Job, found: &[Found]) -> Vec<u64> {
+    let mut ends: Vec<u64> = found.iter().map(|it| it.span.last).collect();
+    let step_of = |it: &Found| job.step_at(it.line).map(|step| step.first);
+    let (mut next_test, mut next_fatal): (Option<usize>, Option<usize>) = (None, None);
+    for (index, this) in found.iter().enumerate().rev() {
+        let next = match this.strength {
+            _ if this.in_failed_test => next_test.replace(index),
+            Strength::Fatal => {
+                next_fatal.replace(index).filter(|&next| found[next].span.first <= this.span.last + BLOCK_GAP)
+            }
+            _ => None,
+        };
+        if let Some(next) = next.filter(|&next| step_of(&found[next]) == step_of(this)) {
+            ends[index] = ends[index].max(ends[next]);
+        }
+    }
+    ends
+}
+
+/// How many lines that say something lie between `line` and `end`.
+fn distance(ending: Option<&Ending>, line: u64, end: u64) -> u64 {
+    match ending {
+        Some(ending) => {
+            ending.telling.partition_point(|telling| *telling > line) as u64 + ending.first.saturating_sub(line + 1)
+        }
+        None => end.saturating_sub(line),
+    }
+}
+
+fn is_flaky(job: &Job, found: &Found) -> bool {
+    let Some(test) = found.cause.test.as_deref().filter(|_| !job.passes.is_empty()) else { return false };
+    let leaf = test_leaf(test);
+    job.passes.iter().any(|(line, passed)| *line >= found.line && *passed == leaf)
+}
+
+fn command(ending: Option<&Ending>, step: Option<&JobStep>, line: u64) -> Option<String> {
+    let echoed = ending.and_then(|ending| ending.commands.iter().find(|(echo, _)| *echo < line));
+    echoed.map(|(_, command)| command.clone()).or_else(|| step?.command.clone())
+}
+
+/// Keeps a guess only as a real alternative to the best finding, and last words only where nothing else is known.
+fn drop_weak_guesses(judged: &mut Vec<Judged>) {
+    let counted = || judged.iter().filter(|it| it.tolerance.is_none());
+    let best = counted().filter(|it| it.found.strength > Strength::Verdict).map(|it| it.score).max();
+    let mut guesses: Vec<(i32, u64)> = counted()
+        .filter(|it| is_guess(&it.found) && it.found.strength > Strength::Verdict)
+        .map(|it| (-it.score, it.found.line))
+        .collect();
+    guesses.sort_unstable();
+    guesses.truncate(GUESSES);
+    let innermost_verdict = counted().filter(|it| it.found.strength == Strength::Verdict).map(|it| it.found.line).min();
+    judged.retain(|it| match (it.found.strength, best) {
+        _ if !is_guess(&it.found) => true,
+        (Strength::Verdict, _) => best.is_none() && Some(it.found.line) == innermost_verdict,
+        (_, best) => {
+            guesses.contains(&(-it.score, it.found.line)) && best.is_some_and(|best| it.score >= best - GUESS_MARGIN)
+        }
+    });
+}

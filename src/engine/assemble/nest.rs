@@ -1,0 +1,170 @@
+//! Puts causes inside their tests, and effects under their causes, so that each thing that went wrong stands once.
+
+use std::collections::HashMap;
+
+use super::job::{Job, Test};
+use crate::engine::finding::{Found, Strength};
+use crate::engine::fingerprint::{Origin, origins, test_identity, test_leaf};
+use crate::engine::general::outside_kind;
+use crate::report::{Kind, Role};
+
+/// How far below a cause its signal or stack dump may stand.
+const EFFECT_LINES: u64 = 40;
+/// Runners nest only so deep, but mentions can lie between a test and the one around it.
+const ENCLOSING: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Nested {
+    /// In the order of the log.
+    pub found: Vec<Found>,
+    /// A long and a short name that the log shows to be one test.
+    pub ties: Vec<(String, String)>,
+    /// Summary lines that state a cause again: the cause's line, and theirs.
+    pub restatements: Vec<(u64, u64)>,
+}
+
+pub(super) fn nest(job: &mut Job) -> Nested {
+    let mut causes = std::mem::take(&mut job.causes);
+    causes.sort_by_key(|found| found.line);
+    let (mut tests, mentions): (Vec<Test>, Vec<Test>) =
+        std::mem::take(&mut job.tests).into_iter().partition(|test| test.has_output);
+    tests.sort_by_key(|test| (test.span.first, std::cmp::Reverse(test.span.last)));
+
+    let mut nested = Nested::default();
+    let mut inside: Vec<Vec<Found>> = vec![Vec::new(); tests.len()];
+    for found in causes {
+        match innermost(&tests, found.line, found.stream) {
+            Some(index) => add(&mut inside[index], found),
+            None => add(&mut nested.found, found),
+        }
+    }
+    // A test that holds other tests only passes their failure on.
+    let parent_of = |index: usize| innermost(&tests[..index], tests[index].header.line, tests[index].stream);
+    let parents: Vec<Option<usize>> = (0..tests.len()).map(parent_of).collect();
+    let mut is_outer = vec![false; tests.len()];
+    parents.iter().flatten().for_each(|&parent| is_outer[parent] = true);
+    let mut accounted: HashMap<String, u64> = HashMap::new();
+    for (index, candidates) in inside.into_iter().enumerate() {
+        let test = &tests[index];
+        let cause = choose(candidates).filter(|found| !is_outer[index] || found.strength == Strength::Fatal);
+        let Some(mut found) = cause.or_else(|| (!is_outer[index]).then(|| test.fallback.clone())) else {
+            accounted.insert(test_leaf(&test.name), 0);
+            continue;
+        };
+        adopt(&mut found, test);
+        found.evidence.extend(
+            std::iter::successors(parents[index], |&outer| parents[outer]).map(|outer| tests[outer].header.clone()),
+        );
+        accounted.insert(test_leaf(&test.name), found.line);
+        nested.found.push(found);
+    }
+    for found in nested.found.iter_mut().filter(|found| !found.in_failed_test) {
+        // The cause names its own test, as a Rust panic does.
+        if let Some(leaf) = found.cause.test.as_deref().map(test_leaf) {
+            found.in_failed_test = mentions.iter().take(1000).any(|mention| test_leaf(&mention.name) == leaf);
+            accounted.insert(leaf, found.line);
+        }
+    }
+    for mention in &mentions {
+        match accounted.get(&test_leaf(&mention.name)) {
+            Some(&line) if mention.has_remark && mention.header.line > line => {
+                nested.restatements.push((line, mention.header.line))
+            }
+            Some(_) => {}
+            None => {
+                let mut found = mention.fallback.clone();
+                adopt(&mut found, mention);
+                accounted.insert(test_leaf(&mention.name), found.line);
+                nested.found.push(found);
+            }
+        }
+    }
+    nested.found.sort_by_key(|found| found.line);
+    nested.ties = ties(job, &tests);
+    nested
+}
+
+fn innermost(tests: &[Test], line: u64, stream: u64) -> Option<usize> {
+    let begun = tests.partition_point(|test| test.span.first <= line);
+    (0..begun).rev().take(ENCLOSING).find(|&index| tests[index].span.contains(line) && tests[index].stream == stream)
+}
+
+/// Adds a finding, or merges it into the one before if it is only that one's effect.
+fn add(list: &mut Vec<Found>, found: Found) {
+    let explains = |cause: &&mut Found| {
+        let can_abort = matches!(cause.cause.kind, Kind::Crash | Kind::Assertion | Kind::Exception);
+        can_abort && cause.strength >= Strength::Effect && found.span.first <= cause.span.last + EFFECT_LINES
+    };
+    let is_effect = found.strength == Strength::Effect && found.cause.kind == Kind::Crash;
+    let previous = list.iter_mut().rev().take(8).find(|earlier| earlier.strength >= Strength::Effect);
+    // Two dumps in a row are two crashes, but a shell's word on the signal adds nothing to either.
+    let previous = previous.filter(|cause| cause.cause.tool != found.cause.tool || found.cause.frames.is_empty());
+    let Some(cause) = previous.filter(|_| is_effect).filter(explains) else {
+        let has_stack = is_effect && !found.cause.frames.is_empty();
+        return list.push(if has_stack { found.strength(Strength::Fatal) } else { found });
+    };
+    cause.strength = if cause.strength == Strength::Logged { Strength::Fatal } else { cause.strength };
+    cause.span.last = cause.span.last.max(found.span.last);
+    cause.command = cause.command.take().or(found.command);
+    // An assertion names one function; the dump has its callers, below the signal handler.
+    if cause.frame_lines.iter().all(|line| *line == cause.line) {
+        let handler = origins(&found.cause.frames).iter().take_while(|origin| **origin == Origin::Runtime).count();
+        cause.frame_lines.extend(found.frame_lines.into_iter().skip(handler));
+        cause.cause.frames.extend(found.cause.frames.into_iter().skip(handler));
+    }
+    cause.evidence.extend(found.evidence.into_iter().map(|mut line| {
+        line.role = if line.role == Role::Cause { Role::Detail } else { line.role };
+        line
+    }));
+}
+
+/// A test fails once: by the first of its surest causes.
+fn choose(candidates: Vec<Found>) -> Option<Found> {
+    let parsed = candidates.into_iter().filter(|found| found.strength >= Strength::Effect);
+    let sureness = |found: &Found| (!found.is_warning, found.strength);
+    parsed.reduce(|best, found| if sureness(&found) > sureness(&best) { found } else { best })
+}
+
+fn adopt(found: &mut Found, test: &Test) {
+    found.in_failed_test = true;
+    found.cause.test = Some(test.name.clone());
+    found.command = found.command.take().or_else(|| test.command.clone());
+    if found.cause.tool.is_empty() {
+        let timed_out = outside_kind(&found.cause.message) == Some(Kind::Timeout);
+        found.cause.kind = match found.cause.kind {
+            kind @ (Kind::Infrastructure | Kind::Dependency) => kind,
+            _ if timed_out => Kind::Timeout,
+            _ => Kind::Test,
+        };
+        // With no stack to tell by, a copy is one whose output is the same throughout.
+        let lines: Vec<String> = found.evidence.iter().map(|line| line.text.clone()).collect();
+        lines.iter().for_each(|line| found.mix(line));
+    }
+    found.mix(&test.header.text);
+    found.evidence.push(test.header.clone());
+}
+
+/// One name ends with the other, and the log ties them: by a make target, or by the same wrong line.
+fn ties(job: &Job, tests: &[Test]) -> Vec<(String, String)> {
+    let tests = &tests[..tests.len().min(200)];
+    let names: Vec<String> = tests.iter().map(|test| test_identity(&test.name)).collect();
+    let mut ties = Vec::new();
+    for (short, short_name) in tests.iter().zip(&names) {
+        for (long, long_name) in tests.iter().zip(&names) {
+            if !long_name.strip_suffix(short_name).is_some_and(|start| start.ends_with(['_', '-', '.', '/'])) {
+                continue;
+            }
+            let by_target = job.targets.iter().any(|(line, target)| {
+                (short.span.first..=short.span.last + 1).contains(line) && target.ends_with(long_name.as_str())
+            });
+            let message = &short.fallback.cause.message;
+            let by_output =
+                *message == long.fallback.cause.message && message.bytes().filter(u8::is_ascii_digit).count() >= 6;
+            let tie = (long.name.clone(), short.name.clone());
+            if (by_target || by_output) && !ties.contains(&tie) {
+                ties.push(tie);
+            }
+        }
+    }
+    ties
+}

@@ -1,0 +1,37 @@
+//! What exceptions have in common, in whichever language.
+
+use crate::engine::finding::{Found, Stack, Strength};
+use crate::engine::fingerprint::{Origin, origin};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Kind;
+
+/// An exception that a program may have caught and logged.
+///
+/// One that an assertion library threw is a wrong value if a test made the check, and else a failed assertion.
+pub(crate) fn exception(at: At, tool: &str, class: &str, message: &str, stack: Stack) -> Found {
+    let mut found = Found::new(at, tool, Kind::Exception, message).class(class).strength(Strength::Logged).stack(stack);
+    if pattern!(r"Assert|ComparisonFailure|TestFailed|ExpectationFailed|ExpectationNotMet|^Xunit\.Sdk\.|^Failed$")
+        .is_match(class)
+    {
+        let frames = found.cause.frames.iter().map(|frame| (frame, origin(frame)));
+        let checker = frames.into_iter().find(|(_, origin)| matches!(origin, Origin::Own | Origin::Entry));
+        let is_main = |function: &str| function.to_ascii_lowercase().ends_with("main") || function == "<module>";
+        let in_test = checker.is_none_or(|(frame, origin)| origin == Origin::Entry && !is_main(&frame.function));
+        found.cause.kind = if in_test { Kind::Test } else { Kind::Assertion };
+        let compared = pattern!(r"(?i)expected:? ?<(.*)> but was:? ?<(.*)>").groups(message);
+        if let Some([expected, actual]) = compared {
+            found = found.values(expected, actual);
+        }
+    }
+    found.is_warning = is_logged_as_warning(at);
+    found
+}
+
+/// Loggers put their level before an exception, or on the line above it.
+pub(crate) fn is_logged_as_warning(at: At) -> bool {
+    let is_warning = |line: At| {
+        pattern!(r"^\W*(?:warn|info)\b|\b(?:WARN(?:ING)?|INFO|DEBUG)\b|^Exception ignored").is_match(line.text())
+    };
+    is_warning(at) || at.previous().is_some_and(is_warning)
+}

@@ -1,0 +1,82 @@
+//! Exceptions on the JVM, followed through `Caused by:` to their origin.
+//!
+//! ```text
+//! Exception in thread "main" java.lang.IllegalStateException: import failed
+//!     at com.example.Shop.load(Shop.java:12)
+//! Caused by: java.lang.NumberFormatException: For input string: "x"
+//! ```
+
+use super::exception::{exception, is_logged_as_warning};
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::finding::{Found, Stack, Strength};
+use crate::engine::pattern::pattern;
+use crate::engine::stack::jvm;
+use crate::engine::text::At;
+use crate::limits::FRAMES;
+use crate::report::Role;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["Exception", "Error", "Throwable", "Failure"], read };
+
+/// A message may run over several lines before the frames start.
+const MESSAGE_LINES: usize = 16;
+
+fn read(at: At, out: &mut Findings) {
+    if let Some(found) = chain(at) {
+        out.cause(at, found);
+    }
+}
+
+/// The class and the message.
+fn statement(text: &str) -> Option<[&str; 2]> {
+    pattern!(r"((?:[a-z]\w*\.){2,}[\w$]*(?:Exception|Error|Throwable|Failure)[\w$]*|[a-z]\w*\.[\w$]*(?:Exception|Error))(?:$|: ?(.*))").groups(text)
+}
+
+/// The exception stated at `at`, if frames follow it.
+pub(crate) fn chain(at: At) -> Option<Found> {
+    let mut stated = statement(at.trimmed()).filter(|_| !at.trimmed().starts_with("at "))?;
+    let mut message = at.until(|line| {
+        statement(line.trimmed()).is_some() && line.indent() <= at.indent() && !line.trimmed().starts_with("Caused by")
+    });
+    message.by_ref().take(MESSAGE_LINES).find(|line| jvm::is_frame(line.trimmed()))?;
+
+    // Frames are parsed only once the origin is known, since most belong to wrappers.
+    let (mut origin, mut last) = (at, at);
+    let (mut wrappers, mut frames, mut outer_frames, mut message_lines) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut suppressed: Option<usize> = None;
+    for line in at.below() {
+        let text = line.trimmed();
+        if jvm::is_frame(text) {
+            frames.extend((suppressed.is_none() && frames.len() < FRAMES).then_some(line));
+        } else if let Some(cause) = text.strip_prefix("Caused by: ") {
+            if suppressed.is_none_or(|indent| line.indent() < indent) {
+                wrappers.push(std::mem::replace(&mut origin, line));
+                stated = statement(cause).unwrap_or_else(|| cause.split_once(": ").unwrap_or((cause, "")).into());
+                (outer_frames, suppressed) = (std::mem::take(&mut frames), None);
+                message_lines.clear();
+            }
+        } else if text.starts_with("Suppressed: ") {
+            suppressed = Some(line.indent());
+        } else if frames.is_empty() && message_lines.len() < MESSAGE_LINES && !text.starts_with("...") {
+            message_lines.push(line);
+            continue;
+        } else if !text.starts_with("...") && !text.starts_with("at ") && text != "[...]" {
+            break;
+        }
+        last = line;
+    }
+    message_lines.retain(|line| line.number < last.number);
+    // The origin leaves out the frames that it shares with its wrapper.
+    let mut stack = Stack::default();
+    for line in frames.into_iter().chain(outer_frames).take(FRAMES) {
+        stack.push(line, jvm::frame(line.trimmed())?);
+    }
+    let [class, message] = stated;
+    let more = message_lines.iter().map(|line| line.trimmed()).filter(|text| !text.is_empty()).take(4);
+    let message = if message.is_empty() { more.collect::<Vec<_>>().join(" ") } else { message.to_owned() };
+    let mut found =
+        exception(origin, "jvm", class, &message, stack).details(message_lines).showing(wrappers, Role::Detail);
+    found.is_warning = is_logged_as_warning(at);
+    let is_uncaught = at.text().contains("Exception in thread \"main\"");
+    Some(found.reaching(last).strength(if is_uncaught { Strength::Fatal } else { Strength::Logged }))
+}

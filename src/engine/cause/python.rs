@@ -1,0 +1,107 @@
+//! Python's tracebacks, followed to the first of a chain; its syntax errors; and `faulthandler`'s crash dump.
+
+use super::exception::{exception, is_logged_as_warning};
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::finding::{Found, Stack, Strength};
+use crate::engine::fingerprint::{Origin, origin};
+use crate::engine::pattern::pattern;
+use crate::engine::stack::python::{self, Entry};
+use crate::engine::text::At;
+use crate::report::{Kind, Role};
+
+pub(super) const DETECTOR: Detector =
+    Detector { triggers: &["Traceback", "Fatal Python", "fatal exception", "SyntaxError", "IndentationError"], read };
+
+const HEADER: &str = "Traceback (most recent call last):";
+
+fn read(at: At, out: &mut Findings) {
+    let found = if at.text().ends_with(HEADER) {
+        chain(at)
+    } else if let Some(what) = pattern!(r"(?:Fatal Python error|Windows fatal exception): (.+)").group(at.text()) {
+        Some(crash(at, what))
+    } else {
+        syntax_error(at)
+    };
+    if let Some(found) = found {
+        out.cause(at, found);
+    }
+}
+
+/// The exception stated at `at` as `Type: message`, raised in the last of `entries`.
+pub(crate) fn raised(at: At, statement: &str, entries: &[Entry]) -> Found {
+    let [class, message] = pattern!(r"^([A-Za-z_][\w.<>]*)(?:$|: ?(.*))").groups(statement).unwrap_or(["", statement]);
+    // pytest leaves the type out of a plain `assert`.
+    let class = if class.is_empty() && statement.starts_with("assert ") { "AssertionError" } else { class };
+    let mut found = exception(at, "python", class, message, python::innermost_first(entries));
+    let own = entries.iter().rev().find(|(_, frame, _)| matches!(origin(frame), Origin::Own | Origin::Entry));
+    let source = own.and_then(|(_, _, source)| *source);
+    if found.cause.kind != Kind::Exception {
+        let [actual, expected] = pattern!(r"^assert (.+) == (.+)$").groups(message).unwrap_or_default();
+        found = found.expression(source.map_or("", At::trimmed)).values(expected, actual);
+    } else if class.ends_with("SyntaxError") || class == "IndentationError" {
+        found.cause.kind = Kind::Build;
+    }
+    found.details(source)
+}
+
+/// One traceback: its entries, and the line that states the exception.
+fn traceback(header: At) -> Option<(Vec<Entry>, At)> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut indent = None;
+    for line in header.below() {
+        // An exception group's tracebacks are drawn inside a frame.
+        let text = line.trimmed().strip_prefix("| ").map_or(line.trimmed(), str::trim_start);
+        let depth = line.text().len() - text.len();
+        if let Some(frame) = python::frame(text) {
+            indent = Some(depth);
+            entries.push((line, frame, None));
+        } else if depth > indent? || text.starts_with("[Previous line") || text.is_empty() {
+            entries.last_mut()?.2.get_or_insert(line);
+        } else if pattern!(r"^[A-Za-z_][\w.<>]*(?:$|:)").is_match(text) {
+            return Some((entries, line));
+        } else if entries.last_mut()?.2.replace(line).is_some() {
+            // Pasted text can lose its indentation, but each frame has one line of source.
+            return None;
+        }
+    }
+    None
+}
+
+fn chain(header: At) -> Option<Found> {
+    let (entries, at) = traceback(header)?;
+    let link = pattern!(r"^(?:The above exception was the direct cause|During handling of the above exception)");
+    let message_lines = |at: At<'_>| at.until(|line| line.is_blank() || line.text().ends_with(HEADER)).take(12).count();
+    let mut found = raised(at, at.trimmed().trim_start_matches("| "), &entries).reaching(header);
+    found.is_warning = is_logged_as_warning(header);
+    let (mut outermost, mut last) = (entries.first()?.1.function.clone(), at);
+    loop {
+        let after =
+            last.below().nth(message_lines(last)).and_then(At::next).filter(|line| link.is_match(line.trimmed()));
+        let Some((entries, wrapper)) = after.and_then(At::next_filled).and_then(traceback) else { break };
+        found = found.showing([wrapper], Role::Detail);
+        (outermost, last) = (entries.first()?.1.function.clone(), wrapper);
+    }
+    let more = at.until(|line| {
+        line.is_blank() || line.indent() <= at.indent() && !pattern!(r"^[-+?] ").is_match(line.trimmed())
+    });
+    // A traceback that reaches the top of the program was not caught.
+    let is_uncaught = matches!(outermost.as_str(), "<module>" | "_run_module_as_main");
+    Some(found.details(more.take(12)).strength(if is_uncaught { Strength::Fatal } else { Strength::Logged }))
+}
+
+/// A script that does not parse has a place but no traceback.
+fn syntax_error(at: At) -> Option<Found> {
+    pattern!(r"^(?:Syntax|Indentation)Error: ").find(at.trimmed())?;
+    let (line, frame) = at.above().take(3).find_map(|line| Some((line, python::frame(line.trimmed())?)))?;
+    Some(raised(at, at.trimmed(), &[(line, frame, line.next())]).strength(Strength::Fatal))
+}
+
+fn crash(at: At, what: &str) -> Found {
+    let is_dump = pattern!(
+        r"^(?:$|File |(?:Current t|T)hread 0x|Python runtime state|Extension modules|<no Python frame>|Garbage-collecting|\.\.\.$)"
+    );
+    let dump = at.until(|line| !is_dump.is_match(line.trimmed()));
+    let current = dump.clone().find(|line| line.trimmed().starts_with("Current thread"));
+    let stack = current.map(|current| Stack::read(current.below(), python::frame)).unwrap_or_default();
+    Found::new(at, "python", Kind::Crash, "").class(what).stack(stack).reaching(dump.last())
+}

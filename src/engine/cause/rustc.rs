@@ -1,0 +1,36 @@
+//! The errors of rustc and clippy, in the long and the short form. Other tools have copied the long one.
+//!
+//! ```text
+//! error[E0599]: no method named `size` found for struct `Cart` in the current scope
+//!   --> src/cart.rs:21:10
+//! ```
+
+use super::diagnostic;
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::finding::{Found, parse_location};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Kind;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
+
+fn read(at: At, out: &mut Findings) {
+    let error = pattern!(r"^(?:(\S+\.rs:\d+:\d+): )?error(?:\[([\w-]+)\])?: (.+)");
+    let Some([short_place, code, message]) = error.groups(at.trimmed()) else { return };
+    if !short_place.is_empty() {
+        // The short form appends the label from under the source line.
+        let message =
+            pattern!(r"^((?:[^`]|`[^`]*`)+?): ").group(message).filter(|_| !code.is_empty()).unwrap_or(message);
+        let found = Found::new(at, "rustc", Kind::Build, message).class(code).location(parse_location(short_place));
+        return diagnostic::report(at, found, out);
+    }
+    let place = at.next().and_then(|line| line.trimmed().strip_prefix("--> "));
+    if place.is_none() && code.is_empty() {
+        return;
+    }
+    let starts_another = pattern!(r"^(?:error|warning)(?:\[[\w-]+\])?:");
+    let block = at.until(|line| line.is_blank() || starts_another.is_match(line.trimmed())).take(60);
+    let is_lint = block.clone().any(|line| pattern!(r"implied by `-D|clippy::|#\[deny\(").is_match(line.text()));
+    let found = Found::new(at, "rustc", if is_lint { Kind::Lint } else { Kind::Build }, message).class(code);
+    diagnostic::report(at, found.location(place.and_then(parse_location)).details(block), out);
+}

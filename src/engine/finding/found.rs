@@ -1,0 +1,204 @@
+//! One statement of a cause, with its lines.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Stack, clip, evidence};
+use crate::engine::text::At;
+use crate::limits::{EVIDENCE_CHARS, EVIDENCE_LINES};
+use crate::report::{Cause, Confidence, Evidence, Kind, Location, Role, Span};
+
+const LEAD_UP_LINES: usize = 12;
+
+/// How surely a finding is why something failed, from the least sure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Strength {
+    /// A runner's last words, which name no cause: `exit code 1`.
+    Verdict,
+    /// The last thing that a failed command printed.
+    LastOutput,
+    /// A line with a word of failure in it.
+    Mention,
+    /// A line that reads as an error message.
+    Message,
+    /// A failed test of which nothing more is known.
+    BareTest,
+    /// A signal, a time-out or a cancellation: the cause, unless something just before explains it.
+    Effect,
+    /// A report that a program may print and survive, such as a stack trace.
+    Logged,
+    /// A report that ends its process: a compiler error, a crash, a failed check.
+    Fatal,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub cause: Cause,
+    pub strength: Strength,
+    pub confidence: Confidence,
+    pub line: u64,
+    pub span: Span,
+    pub stream: u64,
+    pub command: Option<String>,
+    pub evidence: Vec<Evidence>,
+    /// The line of each of the cause's frames.
+    pub frame_lines: Vec<u64>,
+    /// Of the cause's line and frames as printed. Equal for copies.
+    pub digest: u64,
+    /// The runner's test around it, once known.
+    pub in_failed_test: bool,
+    /// Whether it was logged below the level of an error.
+    pub is_warning: bool,
+    quotes: u8,
+}
+
+fn text_of(text: &str) -> Option<String> {
+    (!text.trim().is_empty()).then(|| clip(text.trim(), EVIDENCE_CHARS))
+}
+
+impl Found {
+    /// A fatal cause stated at `at` in the format of `tool`.
+    pub fn new(at: At, tool: &str, kind: Kind, message: &str) -> Self {
+        let neighbour = at.next_filled().or_else(|| at.previous_filled());
+        let quotes = neighbour.map_or(at.quotes(), |line| line.quotes().min(at.quotes()));
+        Self {
+            cause: Cause {
+                kind,
+                tool: tool.to_owned(),
+                message: text_of(message).unwrap_or_default(),
+                ..Cause::default()
+            },
+            strength: Strength::Fatal,
+            confidence: Confidence::Parsed,
+            line: at.number,
+            span: Span::line(at.number),
+            stream: at.stream(),
+            command: None,
+            evidence: vec![evidence(at, quotes, Role::Cause)],
+            frame_lines: Vec::new(),
+            digest: xxh3_64_with_seed(at.trimmed().as_bytes(), 0),
+            in_failed_test: false,
+            is_warning: false,
+            quotes,
+        }
+    }
+
+    /// A line that no parser knows.
+    pub fn guess(at: At, strength: Strength) -> Self {
+        Self { strength, confidence: Confidence::Guessed, ..Self::new(at, "", Kind::Unknown, at.trimmed()) }
+    }
+
+    /// A runner's last words. They say too little to tell two logs apart, so the lines before them go into the digest.
+    pub fn verdict(at: At, tool: &str, kind: Kind) -> Self {
+        Self::new(at, tool, kind, at.trimmed()).strength(Strength::Verdict).with_lead_up(at)
+    }
+
+    /// Shows the lines before `at`, and makes them part of the digest.
+    pub fn with_lead_up(mut self, at: At) -> Self {
+        let lead_up = at.above().take(LEAD_UP_LINES).take_while(|line| !line.is_fence());
+        lead_up.clone().for_each(|line| self.mix(line.text()));
+        self.showing(lead_up.take(4), Role::Context)
+    }
+
+    pub fn strength(mut self, strength: Strength) -> Self {
+        self.strength = strength;
+        self
+    }
+
+    /// Marks a cause that the log does not state, but that its stack shows.
+    pub fn inferred(mut self) -> Self {
+        self.confidence = Confidence::Inferred;
+        self
+    }
+
+    pub fn message(mut self, message: &str) -> Self {
+        self.cause.message = text_of(message).unwrap_or_default();
+        self
+    }
+
+    pub fn class(mut self, class: &str) -> Self {
+        self.cause.class = text_of(class);
+        self
+    }
+
+    pub fn expression(mut self, expression: &str) -> Self {
+        self.cause.expression = text_of(expression);
+        self
+    }
+
+    pub fn values(mut self, expected: &str, actual: &str) -> Self {
+        (self.cause.expected, self.cause.actual) = (text_of(expected), text_of(actual));
+        self
+    }
+
+    pub fn location(mut self, location: Option<Location>) -> Self {
+        self.cause.location = location;
+        self
+    }
+
+    pub fn test(mut self, name: &str) -> Self {
+        self.cause.test = text_of(name);
+        self
+    }
+
+    pub fn command(mut self, command: &str) -> Self {
+        self.command = text_of(command);
+        self
+    }
+
+    pub fn stack(mut self, stack: Stack) -> Self {
+        for (line, frame) in stack.frames {
+            self.digest = xxh3_64_with_seed(line.trimmed().as_bytes(), self.digest);
+            self.evidence.push(evidence(line, self.quotes, Role::Frame));
+            self.frame_lines.push(line.number);
+            self.cause.frames.push(frame);
+            self.reach(line);
+        }
+        self.reaching(stack.end)
+    }
+
+    /// Adds lines of the cause's block as evidence, as many as fit.
+    pub fn details<'w>(self, lines: impl IntoIterator<Item = At<'w>>) -> Self {
+        self.showing(lines, Role::Detail)
+    }
+
+    /// Adds lines as evidence. Those of the cause's own block also extend its span.
+    pub fn showing<'w>(mut self, lines: impl IntoIterator<Item = At<'w>>, role: Role) -> Self {
+        let mut room = EVIDENCE_LINES.saturating_sub(self.evidence.len() - self.frame_lines.len());
+        for line in lines.into_iter().filter(|line| !line.is_blank()) {
+            if room > 0 || role < Role::Detail {
+                self.evidence.push(evidence(line, self.quotes, role));
+                room = room.saturating_sub(1);
+            }
+            if matches!(role, Role::Cause | Role::Detail) {
+                self.reach(line);
+            }
+        }
+        self
+    }
+
+    /// Extends the block to a line that is no evidence, so that no other detector reads up to there.
+    pub fn reaching<'w>(mut self, line: impl Into<Option<At<'w>>>) -> Self {
+        if let Some(line) = line.into() {
+            self.reach(line);
+        }
+        self
+    }
+
+    /// Takes in a later error that only follows from this one. Its first line is shown.
+    pub fn fold(&mut self, follower: &Self) {
+        self.span.last = self.span.last.max(follower.span.last);
+        if self.evidence.len() < EVIDENCE_LINES {
+            self.evidence
+                .extend(follower.evidence.first().map(|line| Evidence { role: Role::Context, ..line.clone() }));
+        }
+    }
+
+    fn reach(&mut self, line: At) {
+        self.span = Span { first: self.span.first.min(line.number), last: self.span.last.max(line.number) };
+    }
+
+    /// Makes what else was printed part of telling a copy from a new occurrence.
+    pub fn mix(&mut self, text: &str) {
+        self.digest = xxh3_64_with_seed(text.trim().as_bytes(), self.digest);
+    }
+}

@@ -1,0 +1,47 @@
+//! What detectors report, before it is assembled into failures.
+
+mod found;
+mod stack;
+mod test;
+
+pub(crate) use found::{Found, Strength};
+pub(crate) use stack::Stack;
+pub(crate) use test::FailedTest;
+
+use crate::engine::text::At;
+use crate::limits::EVIDENCE_CHARS;
+use crate::report::{Evidence, Location, Role};
+
+/// `text` cut to at most `chars` characters, with an ellipsis where it was cut.
+pub(crate) fn clip(text: &str, chars: usize) -> String {
+    if text.len() <= chars || text.chars().nth(chars).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(chars.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// A line as evidence. `quotes` is how many `>` belong to a mail or thread, not to the tool.
+pub(crate) fn evidence(line: At, quotes: u8, role: Role) -> Evidence {
+    let mut text = line.shown();
+    for _ in 0..quotes {
+        text = text.strip_prefix('>').map_or(text, |rest| rest.strip_prefix(' ').unwrap_or(rest));
+    }
+    Evidence { line: line.number, text: clip(text, EVIDENCE_CHARS), role }
+}
+
+/// A location from a pattern's groups. An empty group is an unknown part.
+pub(crate) fn location(file: &str, line: &str, column: &str) -> Option<Location> {
+    (!file.is_empty()).then(|| Location { file: file.to_owned(), line: line.parse().ok(), column: column.parse().ok() })
+}
+
+/// Reads `file`, `file:line` or `file:line:column`.
+pub(crate) fn parse_location(text: &str) -> Option<Location> {
+    let split = |text| str::rsplit_once(text, ':').filter(|(_, number)| number.parse::<u32>().is_ok());
+    match split(text) {
+        Some((rest, last)) => match split(rest) {
+            Some((file, line)) => location(file, line, last),
+            None => location(rest, last, ""),
+        },
+        None => location(text, "", ""),
+    }
+}

@@ -1,0 +1,75 @@
+//! Tells the frames that identify a bug from those that every failure has. The lists are the `.patterns` files here.
+
+use crate::engine::pattern::{Pattern, pattern};
+use crate::report::Frame;
+
+static SENTINEL: Pattern = Pattern::list(include_str!("sentinel_functions.patterns"));
+static RUNTIME_FUNCTION: Pattern = Pattern::list(include_str!("runtime_functions.patterns"));
+static RUNTIME_FILE: Pattern = Pattern::list(include_str!("runtime_files.patterns"));
+static UTILITY: Pattern = Pattern::list(include_str!("utility_functions.patterns"));
+
+/// Signal handlers are near the top. A sentinel further down belongs to an earlier event.
+const SENTINEL_DEPTH: usize = 24;
+
+/// Whose code a frame is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The language's runtime, a signal handler or a test harness; or it has no name.
+    Runtime,
+    /// An installed package.
+    Library,
+    /// A test, or the program's entry point: where it was called from, not what broke.
+    Entry,
+    /// A helper that too many callers share to tell a bug.
+    Utility,
+    Own,
+}
+
+pub(crate) fn origin(frame: &Frame) -> Origin {
+    let function = frame.function.as_str();
+    let file = frame.location.as_ref().map_or("", |location| location.file.as_str());
+    let has_line = frame.location.as_ref().is_some_and(|location| location.line.is_some());
+    if (function.is_empty() && !has_line) || RUNTIME_FUNCTION.is_match(function) || RUNTIME_FILE.is_match(file) {
+        Origin::Runtime
+    } else if pattern!(
+        r"(?:site|dist)-packages[/\\]|node_modules[/\\]|[/\\](?:gems|\.cargo|pkg[/\\]mod)[/\\]|(?:^|/)vendor/"
+    )
+    .is_match(file)
+    {
+        Origin::Library
+    } else if is_entry(function, file) {
+        Origin::Entry
+    } else if UTILITY.is_match(function) {
+        Origin::Utility
+    } else {
+        Origin::Own
+    }
+}
+
+fn is_entry(function: &str, file: &str) -> bool {
+    pattern!(r"(?:^|[.:])(?:[Mm]ain|TestBody|test_\w*|Test[A-Z_]\w*(?:\.func[\d.]+)?)$|(?:Tests?|Spec|IT)(?:\$\w*)?\.[^.]+$").is_match(function)
+        || pattern!(r"(?:^|[/\\])(?:(?:tests?|spec|__tests__)[/\\][^/\\]+|test_[^/\\]+|[^/\\]+(?:[._](?:tests?|spec|unittest)|[a-z]Tests?)\.\w+)$")
+            .is_match(file)
+}
+
+/// The origin of each frame. All above the last signal, abort or panic are the runtime's.
+pub(crate) fn origins(frames: &[Frame]) -> Vec<Origin> {
+    let handler = frames.iter().take(SENTINEL_DEPTH).rposition(|frame| SENTINEL.is_match(&frame.function));
+    let is_handler = |index: usize| handler.is_some_and(|last| index <= last);
+    let mut origins: Vec<Origin> = frames
+        .iter()
+        .enumerate()
+        .map(|(index, frame)| if is_handler(index) { Origin::Runtime } else { origin(frame) })
+        .collect();
+    // The runtime has bugs too. If nothing else is left, its named frames tell.
+    if origins.iter().all(|origin| *origin == Origin::Runtime) {
+        for (index, frame) in frames.iter().enumerate().filter(|(index, _)| !is_handler(*index)) {
+            if frame.function.contains('.')
+                && !frame.location.as_ref().is_some_and(|it| RUNTIME_FILE.is_match(&it.file))
+            {
+                origins[index] = Origin::Library;
+            }
+        }
+    }
+    origins
+}

@@ -1,0 +1,236 @@
+//! The key of a cause: a recipe for each kind. The parts that do not count stay in it, each with its reason.
+
+use super::frames::{Origin, origins};
+use super::mask::{mask, wording};
+use super::{file_name, test_identity};
+use crate::engine::finding::clip;
+use crate::engine::general::is_last_words;
+use crate::engine::pattern::pattern;
+use crate::report::{Cause, Frame, KeyPart, Kind};
+
+/// These print a stack only when asked to, so their keys do without one.
+const STACK_IS_OPTIONAL: [&str; 4] = ["rust", "UndefinedBehaviorSanitizer", "c++", "LLVM ERROR"];
+/// These word a wrong value in their own way, so their message would tie the key to the harness.
+const WORDING_IS_THE_HARNESS: [&str; 2] = ["", "javascript"];
+/// Ignored frames that are listed; the evidence has the rest.
+const IGNORED_FRAMES: usize = 3;
+const PART_CHARS: usize = 240;
+
+/// The readable key of a cause.
+pub fn key(cause: &Cause) -> Vec<KeyPart> {
+    let mut key = Key { cause, parts: Vec::new() };
+    match cause.kind {
+        Kind::Test => key.wrong_value(),
+        Kind::Assertion if !cause.tool.is_empty() => key.assertion(),
+        Kind::Timeout if cause.test.is_some() => {
+            key.count("kind", "timeout");
+            key.test();
+        }
+        Kind::Build | Kind::Lint if !cause.tool.is_empty() => key.diagnostic(),
+        _ if !cause.frames.is_empty() || cause.class.is_some() => key.thrown(),
+        _ => key.message(),
+    }
+    key.explain_the_rest();
+    key.parts
+}
+
+struct Key<'c> {
+    cause: &'c Cause,
+    parts: Vec<KeyPart>,
+}
+
+impl Key<'_> {
+    fn count(&mut self, role: &str, text: &str) {
+        if !text.is_empty() {
+            self.parts.push(KeyPart { role: role.to_owned(), text: clip(text, PART_CHARS), ignored: None });
+        }
+    }
+
+    fn ignore(&mut self, role: &str, text: &str, why: &str) {
+        if !text.is_empty() {
+            self.parts.push(KeyPart {
+                role: role.to_owned(),
+                text: clip(text, PART_CHARS),
+                ignored: Some(why.to_owned()),
+            });
+        }
+    }
+
+    fn has(&self, role: &str) -> bool {
+        self.parts.iter().any(|part| part.role == role)
+    }
+
+    fn test(&mut self) {
+        self.count("test", &test_identity(self.cause.test.as_deref().unwrap_or_default()));
+    }
+
+    fn file(&mut self) {
+        self.count("file", &self.cause.location.as_ref().map(|place| file_name(&place.file)).unwrap_or_default());
+    }
+
+    fn expression(&mut self) -> bool {
+        // Compilers space the source text in their own ways.
+        let expression = self.cause.expression.as_deref().unwrap_or_default();
+        self.count("check", &pattern!(r"\s*([^\w\s])\s*").replace(expression, "$1"));
+        !expression.is_empty()
+    }
+
+    /// The values differ each time, so the test is the identity, and the check tells two bugs in one test apart.
+    fn wrong_value(&mut self) {
+        let cause = self.cause;
+        self.count("kind", "wrong result");
+        self.test();
+        self.file();
+        let is_wording_stable = !WORDING_IS_THE_HARNESS.contains(&cause.tool.as_str());
+        if !self.expression() && (is_wording_stable || cause.test.is_none()) {
+            self.count("message", &wording(&cause.message));
+        }
+    }
+
+    fn assertion(&mut self) {
+        let cause = self.cause;
+        self.count("kind", "assertion");
+        if !self.expression() {
+            self.count("message", &wording(&cause.message));
+        }
+        // Compilers differ in how much of the function's name they give.
+        let origins = origins(&cause.frames);
+        let frame = cause.frames.iter().zip(origins).find(|(_, origin)| *origin != Origin::Runtime);
+        match frame.filter(|_| !STACK_IS_OPTIONAL.contains(&cause.tool.as_str())) {
+            Some((frame, _)) => self.count("function", frame.function.rsplit([':', '.']).next().unwrap_or_default()),
+            None => self.file(),
+        }
+    }
+
+    fn diagnostic(&mut self) {
+        let cause = self.cause;
+        self.count("kind", cause.kind.name());
+        if let Some(neutral) = super::wording::neutral(&cause.message) {
+            self.count("message", &mask(&neutral));
+        } else {
+            self.count("code", cause.class.as_deref().unwrap_or_default());
+            let message = pattern!(r"‘|’").replace(&cause.message, "'");
+            let message = pattern!(r"[;.] [Dd]id you mean .*| \[-W[^\]]*\]$").replace(&message, "");
+            self.count("message", &mask(&message));
+        }
+        self.file();
+    }
+
+    /// A crash or an exception: its type, and where it came from.
+    fn thrown(&mut self) {
+        let cause = self.cause;
+        let class = cause.class.as_deref().unwrap_or_default();
+        // Harnesses differ in whether they give a type's module.
+        self.count("type", if class.contains(' ') { class } else { class.rsplit(['.', '\\']).next().unwrap_or(class) });
+        if STACK_IS_OPTIONAL.contains(&cause.tool.as_str()) {
+            self.count("message", &mask(&cause.message));
+            return self.file();
+        }
+        let is_native = cause.kind == Kind::Crash && cause.tool != "go" && cause.tool != "python";
+        let origins = origins(&cause.frames);
+        let is_overflow = pattern!(r"(?i)stack.?overflow|RecursionError|call stack size|stack level too deep");
+        let found = if is_overflow.is_match(class) || is_overflow.is_match(&cause.message) {
+            self.cycle(&origins)
+        } else {
+            // Native code crashes in small helpers on a caller's bad argument, with no message to tell cases apart.
+            self.telling_frames(&origins, if is_native && !class.contains("leak") { 2 } else { 1 })
+        };
+        if found {
+            // What these quote is a name in the code. What others quote is data, which varies.
+            let quotes_names = pattern!(
+                r"(?:Attribute|Name|Import|Reference|Type|Load|NoMethod|^)Error$|ModuleNotFound|ClassNotFound|NoClassDef|NoSuch(?:Method|Field)"
+            );
+            if quotes_names.is_match(class) {
+                self.count("message", &mask(&cause.message));
+            } else if !is_native || class.is_empty() {
+                self.count("message", &wording(&cause.message));
+            }
+            return;
+        }
+        self.count("message", &mask(&cause.message));
+        let entry =
+            cause.frames.iter().zip(&origins).find(|(_, origin)| **origin == Origin::Entry).map(|(frame, _)| frame);
+        match entry {
+            // A thin stack and no message are no key.
+            Some(frame) if is_native || cause.message.is_empty() => self.count("frame", &label(frame)),
+            Some(frame) => {
+                self.count("file", &frame.location.as_ref().map(|place| file_name(&place.file)).unwrap_or_default())
+            }
+            None if cause.message.is_empty() => self.test(),
+            None => {}
+        }
+    }
+
+    fn telling_frames(&mut self, origins: &[Origin], mut wanted: usize) -> bool {
+        let inside = origins.iter().position(|origin| *origin == Origin::Entry).unwrap_or(origins.len());
+        let has_own = origins[..inside].iter().any(|origin| matches!(origin, Origin::Own | Origin::Utility));
+        let (mut ignored, mut last) = (0, String::new());
+        for (frame, origin) in self.cause.frames.iter().zip(&origins[..inside]) {
+            let label = label(frame);
+            let why = match origin {
+                Origin::Runtime => "in the runtime or the harness",
+                Origin::Library if has_own => "in an installed package",
+                _ if label == last => "recursion",
+                _ => {
+                    self.count("frame", &label);
+                    wanted -= usize::from(*origin != Origin::Utility);
+                    last = label;
+                    if wanted == 0 {
+                        break;
+                    }
+                    continue;
+                }
+            };
+            if ignored < IGNORED_FRAMES && !frame.function.is_empty() {
+                self.ignore("frame", &frame.function, why);
+                ignored += 1;
+            }
+        }
+        !last.is_empty()
+    }
+
+    /// Where a stack overflows is chance, so the frames that repeat count, in a fixed order.
+    fn cycle(&mut self, origins: &[Origin]) -> bool {
+        let frames = self.cause.frames.iter().zip(origins).filter(|(_, origin)| **origin != Origin::Runtime);
+        let mut labels: Vec<String> = frames.map(|(frame, _)| label(frame)).collect();
+        labels.sort();
+        let cycle: Vec<&String> =
+            labels.chunk_by(|a, b| a == b).filter(|run| run.len() >= 3).map(|run| &run[0]).collect();
+        cycle.iter().take(3).for_each(|label| self.count("frame", label));
+        !cycle.is_empty() || self.telling_frames(origins, 1)
+    }
+
+    fn message(&mut self) {
+        let cause = self.cause;
+        self.count("message", &mask(&cause.message));
+        self.file();
+        if is_last_words(&cause.message) {
+            self.test();
+        }
+    }
+
+    fn explain_the_rest(&mut self) {
+        let cause = self.cause;
+        if !self.has("message") && !self.has("check") {
+            self.ignore("message", &cause.message, "its values differ from run to run");
+        }
+        if !self.has("test") {
+            self.ignore("test", cause.test.as_deref().unwrap_or_default(), "the same cause can break any test");
+        }
+        if let Some(place) = cause.location.as_ref().filter(|place| place.line.is_some()) {
+            self.ignore("location", &place.to_string(), "folders and line numbers move");
+        }
+    }
+}
+
+/// A frame's name. In scripting languages that is too short alone, so its file is added.
+fn label(frame: &Frame) -> String {
+    let file = frame.location.as_ref().map(|place| file_name(&place.file)).unwrap_or_default();
+    if frame.function.is_empty() {
+        file
+    } else if pattern!(r"\.(?:py|[cm]?[jt]sx?|rb)$").is_match(&file) {
+        format!("{} ({file})", frame.function.rsplit(['.', '#']).next().unwrap_or_default())
+    } else {
+        frame.function.clone()
+    }
+}

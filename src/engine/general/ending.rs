@@ -1,0 +1,92 @@
+//! Reads the end of a failed step closely. Often the cause holds no word that a scan could look for.
+
+use super::words::{Reading, echoed_command, reading};
+use crate::engine::finding::{Found, Strength};
+use crate::engine::text::At;
+
+/// How many lines before a step's end are read.
+const LINES: usize = 250;
+/// Errors with at most this many other lines between them are one block.
+const BLOCK_GAP: u32 = 4;
+/// How many blocks of errors are offered, from the last.
+const BLOCKS: usize = 3;
+/// How far the last paragraph is followed up to its start.
+const PARAGRAPH_LINES: usize = 12;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ending {
+    pub guesses: Vec<Found>,
+    /// The lines that say something, from the last. Distance from the end is counted in these.
+    pub telling: Vec<u64>,
+    /// The echoed commands, from the last.
+    pub commands: Vec<(u64, String)>,
+    /// The first line that was read.
+    pub first: u64,
+}
+
+/// Reads upwards from `last` to `first`. Lines for which `is_parsed` holds belong to a known format.
+pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool) -> Ending {
+    let mut ending = Ending { first: last.number, ..Ending::default() };
+    let lines: Vec<At> =
+        std::iter::once(last).chain(last.all_above()).take(LINES).take_while(|line| line.number >= first).collect();
+    // In a thread, only what stands between code fences is the log.
+    let has_prose = lines.iter().any(|line| line.is_fence());
+    let mut in_prose =
+        has_prose && lines.iter().find(|line| line.is_fence()).is_some_and(|line| line.trimmed() == "```");
+
+    let mut blocks: Vec<(Strength, At)> = Vec::new();
+    let mut gap = u32::MAX;
+    let mut paragraph: Vec<At> = Vec::new();
+    let mut paragraph_ended = false;
+    for line in lines {
+        ending.first = line.number;
+        in_prose ^= line.is_fence();
+        if in_prose {
+            continue;
+        }
+        if is_parsed(line.number) {
+            paragraph_ended = true;
+            gap = u32::MAX;
+            continue;
+        }
+        let reading = reading(line);
+        match reading.strength() {
+            Some(_) if !paragraph_ended && paragraph.len() < PARAGRAPH_LINES => paragraph.push(line),
+            _ => paragraph_ended |= !paragraph.is_empty() || reading == Reading::Echo,
+        }
+        match reading {
+            Reading::Echo => {
+                ending.commands.extend(echoed_command(line).map(|command| (line.number, command.to_owned())));
+                gap = u32::MAX;
+            }
+            Reading::Message | Reading::Mention => {
+                let strength = if reading == Reading::Message { Strength::Message } else { Strength::Mention };
+                match blocks.last_mut() {
+                    // Last block, first error.
+                    Some(block) if gap <= BLOCK_GAP && strength >= block.0 => *block = (strength, line),
+                    Some(_) if gap <= BLOCK_GAP => {}
+                    _ => blocks.push((strength, line)),
+                }
+                gap = 0;
+            }
+            Reading::Plain | Reading::Harmless => {
+                ending.telling.push(line.number);
+                gap = gap.saturating_add(1);
+            }
+            Reading::Empty | Reading::Frame | Reading::LastWords => {}
+        }
+    }
+
+    let of_strength = |wanted| blocks.iter().filter(move |(strength, _)| *strength == wanted).take(BLOCKS);
+    let mut picks: Vec<_> = of_strength(Strength::Message).chain(of_strength(Strength::Mention)).copied().collect();
+    if let Some(&nearest) = paragraph.first()
+        && !picks.iter().any(|(_, pick)| paragraph.iter().any(|line| line.number == pick.number))
+    {
+        // A short paragraph opens with what it is about; of a long one, only the end is known to matter.
+        let start = paragraph.last().copied().filter(|_| paragraph.len() < PARAGRAPH_LINES);
+        picks.push((Strength::LastOutput, start.unwrap_or(nearest)));
+    }
+    ending.guesses =
+        picks.into_iter().map(|(strength, line)| super::located::refine(super::guess(line, strength))).collect();
+    ending
+}

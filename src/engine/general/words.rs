@@ -1,0 +1,91 @@
+//! What a line is, judged by its words alone. The word lists are in the `.patterns` files beside this one.
+
+use super::{located, outside_kind};
+use crate::engine::finding::Strength;
+use crate::engine::pattern::{Pattern, pattern};
+use crate::engine::text::{At, Level};
+
+static LAST_WORDS: Pattern = Pattern::list(include_str!("last_words.patterns"));
+static MESSAGE: Pattern = Pattern::list(include_str!("message.patterns"));
+static MENTION: Pattern = Pattern::list(include_str!("mention.patterns"));
+static HARMLESS: Pattern = Pattern::list(include_str!("harmless.patterns"));
+
+/// Where a line says what it is; the rest of a long line is data.
+const HEAD_BYTES: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reading {
+    /// Blank, or only a rule.
+    Empty,
+    /// A command that the shell or the CI service printed before running it.
+    Echo,
+    /// A warning, progress, a passing test, a probe.
+    Harmless,
+    /// A line of a stack trace.
+    Frame,
+    /// A runner's closing words, which say that it failed but not why.
+    LastWords,
+    Plain,
+    /// Has a word of failure in it.
+    Mention,
+    /// Reads as an error message.
+    Message,
+}
+
+impl Reading {
+    pub fn strength(self) -> Option<Strength> {
+        match self {
+            Self::Plain => Some(Strength::LastOutput),
+            Self::Mention => Some(Strength::Mention),
+            Self::Message => Some(Strength::Message),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn reading(line: At) -> Reading {
+    let text = line.trimmed();
+    let text = &text[..text.floor_char_boundary(HEAD_BYTES)];
+    if !text.bytes().any(|byte| byte.is_ascii_alphanumeric()) || line.is_fence() || text.starts_with("[Pipeline] ") {
+        Reading::Empty
+    } else if echoed_command(line).is_some() {
+        Reading::Echo
+    } else if pattern!(r"^(?:at [^ ]+(?: ?\(.*\)|:\d+(?::\d+)?)|from \S+:\d+:in |#\d+ +0x|\.\.\. \d+ more)")
+        .is_match(text)
+    {
+        Reading::Frame
+    } else if is_last_words(text) {
+        Reading::LastWords
+    } else if line.level() == Some(Level::Warning) || HARMLESS.is_match(text) {
+        Reading::Harmless
+    } else if line.level() == Some(Level::Error) || MESSAGE.is_match(text) || located::is_located(text) {
+        Reading::Message
+    } else if MENTION.is_match(text) {
+        if outside_kind(text).is_some() { Reading::Message } else { Reading::Mention }
+    } else {
+        Reading::Plain
+    }
+}
+
+/// Whether `text` says that something failed, and nothing of why.
+pub(crate) fn is_last_words(text: &str) -> bool {
+    LAST_WORDS.is_match(text)
+}
+
+/// The command, if the line is the echo of one.
+pub(crate) fn echoed_command<'w>(line: At<'w>) -> Option<&'w str> {
+    let text = line.text();
+    let traced = text.strip_prefix('+').map(|rest| rest.trim_start_matches('+'));
+    let command = match traced.or_else(|| text.strip_prefix('$')) {
+        Some(rest) => rest.strip_prefix(' ')?,
+        None => ["[command]", "##[command]", "##[group]Run "].iter().find_map(|mark| text.strip_prefix(mark))?,
+    };
+    let starts_well = command.starts_with(|c: char| c.is_ascii_alphabetic() || "./'\"[(_$~".contains(c));
+    // An added line of a diff starts the same way, but has removed or added lines beside it.
+    let in_diff = traced.is_some()
+        && [line.previous(), line.next()]
+            .iter()
+            .flatten()
+            .any(|near| pattern!(r"^(?:- |-$|@@ |\+  |\+$)").is_match(near.text()));
+    (starts_well && !in_diff).then_some(command)
+}

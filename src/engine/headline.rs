@@ -1,0 +1,91 @@
+//! A cause as one line, fit to be an issue's title.
+
+use super::finding::clip;
+use super::fingerprint::{Origin, file_name, origins};
+use super::pattern::pattern;
+use crate::limits::HEADLINE_CHARS;
+use crate::report::{Cause, Confidence, Kind};
+
+const TEST_CHARS: usize = 90;
+const PLACE_CHARS: usize = 60;
+
+pub(super) fn headline(cause: &Cause, confidence: Confidence) -> String {
+    let statement = statement(cause);
+    let text = match (cause.kind, &cause.test) {
+        (Kind::Test | Kind::Timeout, Some(test)) => {
+            let test = short_test(test);
+            match statement.as_str() {
+                "" => format!("{test} failed"),
+                _ if cause.tool.is_empty() && statement.contains(" != ") => {
+                    format!("{test} gave wrong results: {statement}")
+                }
+                _ => format!("{test}: {statement}"),
+            }
+        }
+        _ => match place(cause) {
+            Some(place) => {
+                let place = format!(" in {}", clip(&place, PLACE_CHARS));
+                let statement = clip(statement.trim_end_matches('.'), HEADLINE_CHARS - place.chars().count() - 1);
+                // After a sentence of the log's own, a bare "in" would read as part of it.
+                if cause.message.is_empty() { statement + &place } else { format!("{statement},{place}") }
+            }
+            None => statement,
+        },
+    };
+    let mark = if confidence == Confidence::Inferred { " (inferred from the stack)" } else { "" };
+    clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), HEADLINE_CHARS - mark.len()) + mark
+}
+
+fn statement(cause: &Cause) -> String {
+    let message = pattern!(r#"(^|[\s'"(])(?:[A-Za-z]:)?(?:[/\\][\w.@+-]+){3,}[/\\]([\w.@+-]+)"#)
+        .replace(&cause.message, "$1…/$2");
+    let class = cause.class.as_deref().unwrap_or_default();
+    let class = if class.contains(' ') { class } else { class.rsplit('.').next().unwrap_or(class) };
+    let class = if cause.tool.ends_with("Sanitizer") && !class.is_empty() {
+        format!("{}: {class}", cause.tool)
+    } else {
+        class.to_owned()
+    };
+    match (class.is_empty(), message.is_empty()) {
+        (false, false) => format!("{class}: {message}"),
+        (false, true) => class,
+        (true, _) => message.into_owned(),
+    }
+}
+
+/// The first telling function, or else the file.
+fn place(cause: &Cause) -> Option<String> {
+    let origins = origins(&cause.frames);
+    let first = |wanted: &[Origin]| {
+        let mut frames = cause.frames.iter().zip(&origins);
+        frames.find(|(frame, origin)| wanted.contains(origin) && !frame.function.is_empty()).map(|(frame, _)| frame)
+    };
+    // The function that an assertion names is the place, however common its name.
+    let own: &[Origin] = if cause.kind == Kind::Assertion {
+        &[Origin::Own, Origin::Utility, Origin::Entry]
+    } else {
+        &[Origin::Own, Origin::Entry]
+    };
+    let function =
+        first(own).or_else(|| first(&[Origin::Utility, Origin::Library])).map(|frame| short_function(&frame.function));
+    let file =
+        || cause.location.as_ref().map(|place| file_name(&place.file)).filter(|file| !cause.message.contains(file));
+    function.filter(|name| !name.starts_with('<')).or_else(file)
+}
+
+/// The function and its type, if that is short.
+fn short_function(name: &str) -> String {
+    let tail = pattern!(r"(?:\w+(?:::|\.))?[\w~$<>]+(?:\.func\d+)?$").find(name).map_or(name, |range| &name[range]);
+    if tail.len() <= PLACE_CHARS { tail } else { tail.rsplit([':', '.']).next().unwrap_or(tail) }.to_owned()
+}
+
+/// The end of a test's name, which says the most.
+fn short_test(name: &str) -> String {
+    let name = pattern!(r"^\S+\.(?:py::|[cm]?[jt]sx? (?:>|›) )|^(?:[a-z]\w*\.){2,}").replace(name, "");
+    let surplus = name.chars().count().saturating_sub(TEST_CHARS);
+    if surplus == 0 {
+        name.into_owned()
+    } else {
+        std::iter::once('…').chain(name.chars().skip(surplus + 1)).collect()
+    }
+}

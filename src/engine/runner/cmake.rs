@@ -1,0 +1,28 @@
+//! CMake's errors at configure time.
+//!
+//! ```text
+//! CMake Error at CMakeLists.txt:7 (find_package):
+//!   Could not find a package configuration file provided by "Boost"
+//! ```
+
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::finding::{Found, location};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Kind;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["Make Error"], read };
+
+fn read(at: At, out: &mut Findings) {
+    let error = pattern!(r"^CMake Error(?: (?:at|in) (.+?)(?::(\d+))?(?: \(\w+\))?)?:(?: (.*))?$");
+    let Some([file, line, inline]) = error.groups(at.trimmed()) else { return };
+    let block = at
+        .until(|line| !line.is_blank() && line.indent() <= at.indent() && !line.text().contains("Call Stack"))
+        .take(40);
+    // CMake wraps its messages.
+    let paragraph = block.clone().take_while(|line| line.indent() > at.indent()).take(3).map(At::trimmed);
+    let message = std::iter::once(inline).chain(paragraph).collect::<Vec<_>>().join(" ");
+    let is_missing = pattern!(r"(?i)could not find|required package").is_match(&message);
+    let found = Found::new(at, "cmake", if is_missing { Kind::Dependency } else { Kind::Build }, &message);
+    out.cause_or_follow_on(at, found.location(location(file, line, "")).details(block), 6, |_, _| true);
+}

@@ -1,0 +1,50 @@
+//! cargo-nextest. A test's output follows its result, and the summary lists the failures again.
+//!
+//! ```text
+//!         FAIL [   0.004s] (2/9) shop cart::tests::total
+//!   TRY 2 PASS [   0.004s] (2/9) shop cart::tests::total
+//! ```
+
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::finding::{FailedTest, Found, Strength};
+use crate::engine::pattern::Pattern;
+use crate::engine::text::At;
+use crate::report::Kind;
+
+pub(super) const DETECTOR: Detector =
+    Detector { triggers: &["FAIL", "TRY ", "FLAKY", "TIMEOUT", "SIG", "ABORT", "PASS"], read };
+
+static RESULT: Pattern =
+    Pattern::new(r"^(?:TRY \d+ )?([A-Z]+)(?: \d+/\d+)? \[[ >]*[\d.]+s\] (?:\([^()]+\) )?\S+ +(\S.*)$");
+
+fn read(at: At, out: &mut Findings) {
+    if !at.text().contains("s] ") {
+        return;
+    }
+    let Some([result, name]) = RESULT.groups(at.trimmed()) else { return };
+    let is_end = |line: At| {
+        RESULT.is_match(line.trimmed())
+            || line.trimmed().starts_with(['─', '-']) && !line.text().contains(char::is_alphabetic)
+    };
+    let has_output = at
+        .next_filled()
+        .is_some_and(|line| line.text().contains('─') && !is_end(line) || line.trimmed().starts_with("--- STD"));
+    let output = at.until(is_end).take_while(|_| has_output);
+    let test = FailedTest::new(at, name).command(Some(format!("cargo nextest run {name}")));
+    match result {
+        "PASS" | "FLAKY" | "LEAK" => {
+            out.passed_test(at, name);
+            if let Some(last) = output.last() {
+                out.skip(at, last);
+            }
+        }
+        "TIMEOUT" => out.failed_test(
+            test.caused_by(Found::new(at, "nextest", Kind::Timeout, "timed out").strength(Strength::Effect)),
+        ),
+        "FAIL" | "ABORT" => out.failed_test(test.output(output)),
+        _ if result.starts_with("SIG") => {
+            out.failed_test(test.output(output).remark(if has_output { "" } else { result }))
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,122 @@
+//! pytest, in its long, short and native traceback styles.
+//!
+//! ```text
+//! ______________________________ test_total ______________________________
+//! >       assert total([1, 2]) == 4
+//! E       assert 3 == 4
+//! tests/test_cart.py:21: AssertionError
+//! FAILED tests/test_cart.py::test_total - assert 3 == 4
+//! ```
+
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::cause::python::raised;
+use crate::engine::finding::{FailedTest, Found, Stack, Strength, location};
+use crate::engine::pattern::pattern;
+use crate::engine::stack::python::Entry;
+use crate::engine::text::At;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["___", "FAIL", "ERROR", "RERUN"], read };
+
+fn read(at: At, out: &mut Findings) {
+    let text = at.trimmed();
+    let summary = pattern!(r"^(?:FAILED|ERROR) (\S+\.py(?:::.+?)?)(?: - (.*))?$");
+    let progress = pattern!(
+        r"^(\S+\.py::.+?) (FAILED|ERROR|RERUN)(?: +\[ *\d+%\])?$|^\[gw\d+\] (?:\[ *\d+%\] )?(FAILED|ERROR|RERUN) (\S+\.py::.+)"
+    );
+    if title(at).is_some() {
+        section(at, out);
+    } else if let Some([name, remark]) = summary.groups(text) {
+        out.failed_test(FailedTest::new(at, name).remark(remark).command(Some(format!("pytest '{name}'"))));
+    } else if let Some([name, result, parallel_result, parallel_name]) = progress.groups(text) {
+        let name = if name.is_empty() { parallel_name } else { name };
+        out.failed_test(FailedTest::new(at, name));
+        let passed = |line: &At| line.text().contains(name) && line.text().contains("PASSED");
+        if let Some(pass) = at.below().take(40).find(passed).filter(|_| [result, parallel_result].contains(&"RERUN")) {
+            out.passed_test(pass, name);
+        }
+    } else if pattern!(r"^=+ (?:FAILURES|ERRORS) =+$").is_match(text) {
+        sections_with_long_titles(at.next(), out);
+    }
+}
+
+fn title<'w>(line: At<'w>) -> Option<&'w str> {
+    let text = line.text();
+    let title = text.starts_with('_').then(|| pattern!(r"^_+ ([^_ ].*|_[^ ].*) _+$").group(text))??;
+    Some(title).filter(|title| !matches!(*title, "summary") && !title.starts_with("coverage:"))
+}
+
+/// A title that fills its line has too few underscores to wake the detector.
+fn sections_with_long_titles(mut next: Option<At>, out: &mut Findings) {
+    while let Some(line) = next.filter(|&line| title(line).is_some() && !line.text().contains("___")) {
+        next = report(line, out);
+    }
+}
+
+fn section(at: At, out: &mut Findings) {
+    // Passing tests get sections too when their output is asked for.
+    let banner = at.above().take(200).find(|line| line.text().starts_with("====") || title(*line).is_some());
+    if banner.is_some_and(|line| pattern!(r"^=+ (?:PASSES|XFAILURES|XPASSES) =").is_match(line.text())) {
+        let rest = at.until(|line| line.text().starts_with("===="));
+        return out.skip(at, rest.last().unwrap_or(at));
+    }
+    let next = report(at, out);
+    sections_with_long_titles(next, out);
+}
+
+/// Reports one section, and returns the line after it.
+fn report<'w>(at: At<'w>, out: &mut Findings) -> Option<At<'w>> {
+    let body = at.until(|line| title(line).is_some() || pattern!(r"^=+ .* =+$").is_match(line.text()));
+    let name = pattern!(r"^(?:ERROR (?:at \w+ of|collecting) )?(.+)").group(title(at)?)?;
+    let traceback = body.clone().take_while(|line| !line.text().starts_with("-----"));
+    let last = body.clone().last().unwrap_or(at);
+    let is_pytests = pattern!(r"^(?:E |Traceback|\[gw\d|\[XPASS|\S+\.py:\d+)|[Tt]est");
+    match first_exception(traceback) {
+        Some(found) => out.failed_test(FailedTest::new(at, name).caused_by(found.reaching(last))),
+        None if is_pytests.is_match(name) || body.clone().take(3).any(|line| is_pytests.is_match(line.text())) => {
+            out.failed_test(FailedTest::new(at, name).output(body));
+        }
+        None => {}
+    }
+    last.next()
+}
+
+/// The first exception of a chain is its origin.
+fn first_exception<'w>(lines: impl Iterator<Item = At<'w>> + Clone) -> Option<Found> {
+    let is_error = |line: &At| line.text() == "E" || line.text().starts_with("E ");
+    let first = lines.clone().find(is_error)?;
+    let errors = lines.clone().skip_while(|line| !is_error(line)).take_while(is_error);
+    let mut entries: Vec<Entry> = Vec::new();
+    let (mut function, mut running) = (None, None);
+    for line in
+        lines.clone().take_while(|line| !pattern!(r"^(?:The above exception|During handling of)").is_match(line.text()))
+    {
+        if let Some([file, number, short_style]) =
+            pattern!(r"^((?:[A-Za-z]:)?[^\s:]+|<.+>):(\d+):(?: in (\S+)| \w*)?$").groups(line.text())
+        {
+            // The short style names the place before the source; the long one after it.
+            let (name, source) = if short_style.is_empty() {
+                (function.take(), running.take())
+            } else {
+                (Some(short_style), line.next())
+            };
+            entries.push((line, Stack::frame(name.unwrap_or("<module>"), location(file, number, "")), source));
+            (function, running) = (None, None);
+        } else if line.quotes() > first.quotes() {
+            running = Some(line);
+        } else if function.is_none() {
+            function = pattern!(r"^ +(?:async )?def (\w+)").group(line.text());
+        }
+    }
+    // A syntax error shows its place first.
+    let text = |line: At<'w>| line.text()[1..].trim_start();
+    let stated = errors
+        .clone()
+        .find(|&line| pattern!(r"^(?:assert |[\w.]+(?::|$))").is_match(text(line)))
+        .filter(|_| text(first).starts_with("File "));
+    let at = stated.unwrap_or(first);
+    let mut found = raised(at, text(at), &entries).strength(Strength::Fatal);
+    found.is_warning = false;
+    let wrappers =
+        lines.skip_while(|line| line.number <= errors.clone().last().unwrap_or(first).number).filter(is_error).take(3);
+    Some(found.details(errors.clone().take(16)).details(wrappers))
+}

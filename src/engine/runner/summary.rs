@@ -1,0 +1,40 @@
+//! The line in which any test runner or build tool sums up its run: `3 passed, 1 failed`, `BUILD SUCCESS`.
+
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::pattern::Pattern;
+use crate::engine::text::At;
+use crate::report::Outcome;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["passed", "passing", "fail", "succe"], read };
+
+/// Summaries are short.
+const LINE_BYTES: usize = 200;
+
+static FAILED: Pattern = Pattern::list(
+    r"(?i)(?:^|[\s(\[|])[1-9]\d* +(?:(?:tests?|specs?|examples?|checks?|cases?)(?:\(s\))? )?(?:failed|failures?|failing)(?:$|[,;.)|]| +(?:in|out|of|\(|\||\]|\d|=))
+(?i)(?:^\W*|[,;(.-] *|\d +)(?:fail(?:ed|ures?)?) *[:=] *[1-9]\d*(?:$|[,;.) ])
+(?i)fail\w*[:=] *0, +errors?[:=] *[1-9]|\b0 failures, [1-9]\d* errors?|passed.*, [1-9]\d* errors? in
+^(?:# |ℹ )fail +[1-9]
+(?i)^\W*(?:build|test run|tests?) fail(?:ed|ure)\b
+^(?:FAILED \((?:fail|err)|FAILURES!|Result: FAIL)",
+);
+
+static PASSED: Pattern = Pattern::list(
+    r"(?i)(?:^|[\s(\[])0 +(?:tests? )?fail(?:ed|ures?)\b
+(?i)\bfail(?:ed|ures?)? *[:=] *0\b
+(?i)(?:^|[\s(\[])\d+%? +(?:tests? )?(?:passed|passing)(?:$|[,;.)]| +(?:in|\(|\|))
+^ *Passed *: +\d|^\[ +PASSED +\] \d+ test|^(?:# |ℹ )fail +0
+(?i)^\W*(?:build succe|all (?:\d+ )?tests (?:passed|successful)|test run successful)",
+);
+
+fn read(at: At, out: &mut Findings) {
+    let text = at.trimmed();
+    if text.len() > LINE_BYTES {
+        return;
+    }
+    if FAILED.is_match(text) {
+        out.summary(at, Outcome::Failed);
+    } else if PASSED.is_match(text) {
+        out.summary(at, Outcome::Passed);
+    }
+}

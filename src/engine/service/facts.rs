@@ -1,0 +1,58 @@
+//! What a log states about its job: the system, the commit, the repository. Triage compares logs by these.
+
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+
+pub(super) const DETECTOR: Detector = Detector {
+    triggers: &[
+        "Image:",
+        "Operating System",
+        "Runner name",
+        "Machine name",
+        "HEAD is now",
+        "Checking out",
+        "checkout -qf",
+        "Syncing repo",
+        "platform ",
+        "arch: ",
+        "Building remotely",
+        "Fetching upstream",
+        "Target:",
+    ],
+    read,
+};
+
+fn read(at: At, out: &mut Findings) {
+    let text = at.trimmed();
+    let facts = [
+        ("image", pattern!(r"^Image: (\S+)$")),
+        ("runner", pattern!(r"^(?:(?:Runner|Machine) name: '(.+)'|Building remotely on (\S+))")),
+        (
+            "commit",
+            pattern!(r"^(?:HEAD is now at|Checking out(?: Revision)?|\$ git checkout -qf) ([0-9a-f]{7})[0-9a-f]*\b"),
+        ),
+        (
+            "repository",
+            pattern!(r"^(?:Syncing repository: |Fetching upstream changes from )([\w.-]+/[\w.-]+|https://[\w./-]+)$"),
+        ),
+        ("python", pattern!(r"^platform \w+ -- Python (\d+\.\d+)")),
+        ("arch", pattern!(r#"^(?:Target: |OS name: .* arch: ")(x86_64|amd64|aarch64|arm64|i686)"#)),
+    ];
+    for (name, stated) in facts {
+        out.fact(name, stated.group(text).unwrap_or_default());
+    }
+    let system = match text {
+        "##[group]Operating System" => at.next().map(At::trimmed),
+        _ => pattern!(r#"^(?:Image: |platform |OS name: "|Target: \w+-\w+-)(.+)"#).group(text),
+    };
+    for (name, words) in [
+        ("Windows", pattern!(r"(?i)^(?:microsoft )?win")),
+        ("macOS", pattern!(r"(?i)^(?:mac|darwin)")),
+        ("Linux", pattern!(r"(?i)^(?:linux|ubuntu)")),
+    ] {
+        if system.is_some_and(|system| words.is_match(system)) {
+            out.fact("os", name);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Jenkins. A freestyle job names the step that failed; a pipeline shows it only by what it skips afterwards.
+
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Outcome;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["Pipeline]", "Finished:", "marked build"], read };
+
+fn read(at: At, out: &mut Findings) {
+    let text = at.text();
+    if let Some(result) = pattern!(r"^Finished: (SUCCESS|FAILURE|UNSTABLE|ABORTED)$").group(text) {
+        out.job_ended(at, super::outcome_of(result == "SUCCESS"));
+    } else if let Some(name) = pattern!(r"^Build step '(.*)' marked build as (?:failure|unstable)").group(text) {
+        out.step_ended(at, name, Outcome::Failed);
+    } else if let Some(name) = pattern!(r"^\[Pipeline\] \{ \((.*)\)$").group(text) {
+        if !out.has_failed_step()
+            && let Some(verdict) = failure_before(at, name)
+        {
+            out.step_will_fail(verdict);
+        }
+        out.step_started(at, name, None, Outcome::Unknown);
+    }
+}
+
+/// The line that shows that the stage before this one failed.
+fn failure_before<'w>(at: At<'w>, stage: &str) -> Option<At<'w>> {
+    let skipped = at.below().take(2).find(|line| line.text().contains("skipped due to earlier failure"));
+    if skipped.is_none() && stage != "Declarative: Post Actions" {
+        return None;
+    }
+    let verdict = pattern!(r"^(?:ERROR: script returned exit code|Finished: )");
+    at.all_below()
+        .find(|line| verdict.is_match(line.text()))
+        .filter(|line| line.text().contains("exit code"))
+        .or(skipped)
+}

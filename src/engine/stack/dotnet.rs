@@ -1,0 +1,19 @@
+//! .NET frames: `at Shop.Cart.Total(Int32 id) in /src/Cart.cs:line 21`.
+
+use crate::engine::finding::{Stack, location};
+use crate::engine::pattern::pattern;
+use crate::report::Frame;
+
+pub(crate) fn frame(text: &str) -> Option<Frame> {
+    let rest = text.strip_prefix("at ")?;
+    if !pattern!(r"^[\w<][^ (]*[.\[].*\(.*\)(?: in .+| \[0x.+|\+0x\w+)?$").is_match(rest) {
+        return None;
+    }
+    let name = &rest[..rest.find(['(', '[', ' '])?];
+    // The compiler's names for local functions, lambdas and state machines hold numbers that any edit shifts.
+    let name = pattern!(r"`\d+|[.+]<>c(?:__DisplayClass[\d_]+)?").replace(name, "");
+    let name = pattern!(r"[.+]<+(\w+)>g__(\w+)\|[\d_]+(?:>d\.MoveNext)?").replace(&name, ".$1.$2");
+    let name = pattern!(r"[.+]<+(\w+)>(?:\$|[bd]__[\d_]+)?(?:>d(?:__\d+)?)?(?:\.MoveNext)?").replace(&name, ".$1");
+    let [file, line] = pattern!(r"\) in (.+):line (\d+)$").groups(rest).unwrap_or_default();
+    Some(Stack::frame(name, location(file, line, "")))
+}
