@@ -54,9 +54,9 @@ pub fn strip(app: App, screen: screen::Handle) -> AnyView {
         view! { <path class=class d=move || model.with(|model| draw(model, extent(model, screen))) /> }.into_any()
     };
     let layers = vec![
-        marks("matches", |model, extent| dashes(model, extent, &model.matches, 0, 12)),
-        marks("failures", |model, extent| dashes(model, extent, &model.log.failures, 4, 8)),
-        marks("bookmarks", |model, extent| dashes(model, extent, &model.bookmarked(), 0, 6)),
+        marks("matches", |model, extent| dashes(model, extent, &model.matches, 0, 5)),
+        marks("failures", |model, extent| dashes(model, extent, &model.log.failures, 5, 7)),
+        marks("bookmarks", |model, extent| dashes(model, extent, &model.bookmarked(), 0, 8)),
     ];
     let on_click = move |event: MouseEvent| {
         let Some(strip) = event.current_target() else { return };

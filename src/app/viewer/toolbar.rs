@@ -107,7 +107,7 @@ pub fn selection(app: App) -> AnyView {
         let choose = move || model.read_untracked().selection.into_iter().for_each(|span| app.choose_cause(span));
         let parts = vec![
             ui::live(move || ui::text("viewer-count", name())),
-            button("Copy lines", move || _ = keys::act(app, "y")),
+            ui::icon_button(Icon::Copy, "Copy the lines", move || _ = keys::act(app, "y")),
             toggle(
                 "Bookmark",
                 "Bookmark the line (b)",
