@@ -96,9 +96,12 @@ pub struct Model {
 
 impl Model {
     /// Takes a newer report on the same log, or another log.
-    pub fn outline(&mut self, log: Outline) {
+    pub fn outline(&mut self, mut log: Outline) {
         let is_other = log.id != self.log.id || log.excerpt != self.log.excerpt;
-        let has_grown = (log.lines, log.is_loading) != (self.log.lines, self.log.is_loading);
+        let has_grown = log.is_loading || self.log.is_loading;
+        if !is_other && log.is_loading {
+            log.lines = log.lines.max(self.log.lines);
+        }
         self.log = log;
         if is_other {
             (self.focus, self.selection, self.cursor, self.top) = (Focus::default(), None, 0, 1);

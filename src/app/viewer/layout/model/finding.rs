@@ -81,7 +81,13 @@ impl Model {
     }
 
     pub fn answer(&mut self, purpose: Purpose, run: u32, answer: Result<Scanned, Problem>) {
-        let Some(Scanned { passed, .. }) = self.progress(purpose).take(run, answer) else { return };
+        let Some(Scanned { passed, next, .. }) = self.progress(purpose).take(run, answer) else { return };
+        // The worker has read further than its last report says.
+        if self.log.is_loading && next > self.log.lines + 1 {
+            self.log.lines = next - 1;
+            self.rows.grow(self.log.lines);
+            self.refold();
+        }
         match purpose {
             Purpose::Search => self.add_matches(&passed),
             Purpose::Filter => self.add_passed(&passed),

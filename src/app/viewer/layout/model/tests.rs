@@ -95,7 +95,7 @@ fn a_late_answer_to_another_search_is_dropped() {
 
 #[test]
 fn a_search_follows_a_log_that_grows_while_the_worker_answers() {
-    let mut model = model(outline(10));
+    let mut model = model(Outline { is_loading: true, ..outline(10) });
     model.search_for(pattern("x"));
     let (run, _) = model.ask(Purpose::Search).unwrap();
     model.outline(outline(20));
@@ -114,4 +114,15 @@ fn the_selection_grows_and_shrinks_from_its_fixed_end() {
     assert_eq!(model.selection, Some(span(3, 5)));
     model.step(i64::MAX, false);
     assert_eq!(model.selection, Some(span(10, 10)));
+}
+
+#[test]
+fn a_match_beyond_the_last_report_can_be_gone_to() {
+    let log = || Outline { is_loading: true, ..outline(10) };
+    let mut model = model(log());
+    model.search_for(pattern("x"));
+    let (run, _) = model.ask(Purpose::Search).unwrap();
+    model.answer(Purpose::Search, run, Ok(Scanned { passed: vec![span(15, 15)], next: 21, at_end: true }));
+    model.outline(log());
+    assert_eq!((model.cursor, model.rows.count()), (15, 20));
 }
