@@ -1,0 +1,102 @@
+// A stand-in for the CI services, on loopback. The browser uses it as its proxy, so it sees the services' real host
+// names, and applies its own cross-origin rules to real responses. Nothing is forwarded anywhere.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
+import { after } from "node:test";
+import { findProgram, pageTest } from "./harness.js";
+
+/** Hosts of files, which answer no preflight: a request with a token fails there. */
+const STORAGE = /githubusercontent\.com$|blob\.core\.windows\.net$/;
+const EXPOSED = "Link, Retry-After, X-RateLimit-Remaining, X-RateLimit-Reset";
+
+let routes = {};
+const requests = [];
+
+/**
+ * A route's key is an address, with or without its query. Its value is a reply, or a function from the request to one:
+ * `{ status, headers, json | body, cors: false, breakOff: true, hang: true }`.
+ */
+async function answer(scheme, request, response) {
+  const url = new URL(request.url, `${scheme}://${request.headers.host}`);
+  const seen = { url: url.href, origin: url.origin, method: request.method, headers: request.headers };
+  requests.push(seen);
+  const route = routes[url.href] ?? routes[url.origin + url.pathname] ?? { status: 404, json: { message: "Not Found" } };
+  const reply = typeof route === "function" ? route(seen) : route;
+  const cors = reply.cors === false ? {} : { "access-control-allow-origin": "*", "access-control-expose-headers": EXPOSED };
+  if (request.method === "OPTIONS") {
+    const allowed = { "access-control-allow-origin": "*", "access-control-allow-headers": "Authorization" };
+    return response.writeHead(204, STORAGE.test(url.host) ? {} : allowed).end();
+  }
+  response.writeHead(reply.status ?? 200, { ...cors, ...reply.headers });
+  const body = reply.json ? JSON.stringify(reply.json) : (reply.body ?? "");
+  if (!reply.breakOff && !reply.hang) return response.end(body);
+  // The pause lets the browser take what was sent before it learns of the break.
+  response.write(body, () => reply.breakOff && setTimeout(() => response.destroy(), 1500));
+}
+
+const certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=mock -days 1 -keyout - -out -".split(" ");
+const pem = execFileSync(findProgram("OPENSSL", "openssl"), certify, { stdio: "pipe" });
+const secure = createSecureServer({ key: pem, cert: pem }, (request, response) => answer("https", request, response));
+const proxy = createServer((request, response) => answer("http", request, response));
+proxy.on("connect", (_, socket) => {
+  socket.on("error", () => {}).unref();
+  socket.write("HTTP/1.1 200 OK\r\n\r\n");
+  secure.emit("connection", socket);
+});
+await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
+after(() => proxy.close().closeAllConnections());
+
+const options = {
+  ignoreHTTPSErrors: true,
+  proxy: { server: `http://127.0.0.1:${proxy.address().port}`, bypass: "127.0.0.1,localhost" },
+};
+
+/** A page test in which the web is `table`. `body` also gets `requests`, and `routes` to change. */
+export function webTest(name, table, body) {
+  const run = async (tools) => {
+    routes = { ...table };
+    requests.length = 0;
+    await body({ ...tools, routes, requests });
+    for (const { url, method, headers } of requests.filter((it) => it.headers["sec-fetch-site"] === "cross-site")) {
+      assert.ok(["GET", "OPTIONS"].includes(method) && !headers.cookie && !headers.referer, `${method} ${url}`);
+    }
+  };
+  pageTest(name, run, options);
+}
+
+/** A log whose one failure names `word`. */
+export function failing(word) {
+  return `cc -c ${word}.c\n${word}.c:3:5: error: use of undeclared identifier '${word}'\nmake: *** [${word}.o] Error 1\n`;
+}
+
+export const SIGN_IN = {
+  headers: { "content-type": "text/html" },
+  body: '<!DOCTYPE html><html><head><title>Sign in</title></head><body><input type="password"></body></html>',
+};
+
+/** Gives `reply` to a request with this `Authorization` header, and `refusal` to any other. */
+export function guarded(authorization, reply, refusal = { status: 401, json: { message: "Unauthorized" } }) {
+  return (request) => (request.headers.authorization === authorization ? reply : refusal);
+}
+
+export async function logNames(page) {
+  const listed = await page.locator("select.log-name option").allTextContents();
+  return listed.length ? listed.map((name) => name.replace(/ · .*| \(\d+ failures?\)$/, "")) : page.locator(".log-name").allTextContents();
+}
+
+export async function alerts(page) {
+  return (await page.getByRole("alert").allInnerTexts()).join("\n");
+}
+
+export async function giveToken(page, token) {
+  await page.locator(".token-form .field").fill(token);
+  await page.getByRole("button", { name: "Use token" }).click();
+  await page.locator('main[aria-busy="false"]').waitFor();
+}
+
+/** The origins that were sent a token. */
+export function trusted(requests) {
+  return [...new Set(requests.filter((it) => it.headers.authorization).map((it) => it.origin))];
+}
