@@ -83,7 +83,7 @@ export function guarded(authorization, reply, refusal = { status: 401, json: { m
 
 export async function logNames(page) {
   const listed = await page.locator("select.log-name option").allTextContents();
-  return listed.length ? listed.map((name) => name.replace(/ · .*| \(\d+ failures?\)$/, "")) : page.locator(".log-name").allTextContents();
+  return listed.length ? listed.map((name) => name.replace(/ — .*/, "")) : page.locator(".log-name").allTextContents();
 }
 
 export async function alerts(page) {
