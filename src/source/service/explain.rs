@@ -100,11 +100,13 @@ fn advise(service: &Service, refusal: &Refusal, has_token: bool) -> Option<(Stri
             &[ByHand],
         ),
         Refusal::Status(404) if lacks_token => (
-            format!("{name} did not find it ({answer}). Check the address; if it is private, it needs a token."),
+            format!("{name} did not find it ({answer}). It may have expired; if it is private, it needs a token."),
             &[Token, ByHand],
         ),
         Refusal::Status(404) if has_token => (
-            format!("{name} did not find it ({answer}). It may be deleted or out of this token's reach: check both."),
+            format!(
+                "{name} did not find it ({answer}). It may have expired, or be out of this token's reach: check both."
+            ),
             &[Token],
         ),
         Refusal::Status(404) => (

@@ -58,6 +58,11 @@ fn slice(blob: &Blob, start: u64, end: u64) -> Result<Vec<u8>, JsValue> {
     Ok(Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&part)?.into()).to_vec())
 }
 
+/// Empty if the blob cannot be read.
+pub fn start(blob: &Blob, bytes: usize) -> Vec<u8> {
+    slice(blob, 0, bytes as u64).unwrap_or_default()
+}
+
 pub fn last_byte(blob: &Blob) -> Option<u8> {
     let size = blob.size() as u64;
     slice(blob, size.checked_sub(1)?, size).ok()?.pop()

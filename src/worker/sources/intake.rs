@@ -9,13 +9,14 @@ use web_sys::Blob;
 use super::blob::{self, BlobFile};
 use super::fetch::Download;
 use crate::engine::text::{Decoder, NotText};
+use crate::export::saved;
 use crate::limits::{FEED_BYTES, SNIFF_BYTES, THREAD_BYTES};
 use crate::protocol::logs::Progress;
 use crate::protocol::{Event, LogId, Problem};
 use crate::source::service::LinkFinder;
 use crate::source::unpack::{self, Input, Member, Unpacker};
 use crate::worker::viewer::Chunks;
-use crate::worker::{Cancelled, Load, LogWriter, Origin, breathe};
+use crate::worker::{Cancelled, Load, LogWriter, Origin, breathe, share};
 
 /// How much of an archive is downloaded before it is handed to the browser to hold.
 const SPOOL_BYTES: usize = 4 << 20;
@@ -121,6 +122,11 @@ impl<'a> Intake<'a> {
     }
 
     async fn unpack(&self, archive: &Named, blob: Blob) -> Result<(), Cancelled> {
+        // A saved report is gzip too.
+        if saved::is_saved(&blob::start(&blob, saved::SIGNATURE_BYTES)) {
+            share::open_saved(&archive.name, BlobFile::new(blob), self.load).await;
+            return self.check();
+        }
         let mut is_empty = true;
         for member in Unpacker::new(archive.name.clone(), Input::File(Box::new(BlobFile::new(blob)))) {
             is_empty = false;
