@@ -2,6 +2,9 @@
 //!
 //! `docs/architecture.md` shows how data flows through the modules, and which may use which.
 
+#[cfg(all(feature = "cli", not(target_arch = "wasm32")))]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "engine")]
 pub mod engine;
 #[cfg(feature = "engine")]

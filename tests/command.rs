@@ -11,7 +11,9 @@ use tempfile::TempDir;
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
 
 fn failing(word: &str) -> String {
-    format!("cc -c {word}.c\n{word}.c:3:5: error: use of undeclared identifier '{word}'\nmake: *** [{word}.o] Error 1\n")
+    format!(
+        "cc -c {word}.c\n{word}.c:3:5: error: use of undeclared identifier '{word}'\nmake: *** [{word}.o] Error 1\n"
+    )
 }
 
 fn gzip(text: &str) -> Vec<u8> {
@@ -100,7 +102,8 @@ fn the_manual_names_every_field_of_the_json() {
 
 #[test]
 fn the_terminal_report_leads_with_the_cause() {
-    let files = folder(&[("a.log", failing("cart").as_bytes()), ("b.log", failing("cart").as_bytes()), ("c.log", b"ok\n")]);
+    let files =
+        folder(&[("a.log", failing("cart").as_bytes()), ("b.log", failing("cart").as_bytes()), ("c.log", b"ok\n")]);
     let out = run(&files, &["a.log", "b.log", "c.log"]).out;
     assert!(out.starts_with("✗ 1 failure in 2 of 3 logs (7 lines)\n\n 1. "), "{out}");
     assert!(out.contains("build · a.log:2 · 2 times · 2 logs"), "{out}");
@@ -144,7 +147,8 @@ fn what_cannot_be_read_is_named_and_the_rest_is_kept() {
         ("whole.log", failing("whole").as_bytes()),
         ("pictures/a.png", PNG),
     ]);
-    let run = run(&files, &["--json", "gone.log", "shot.png", "cut.gz", "whole.log", "pictures", "https://ci.example/1"]);
+    let run =
+        run(&files, &["--json", "gone.log", "shot.png", "cut.gz", "whole.log", "pictures", "https://ci.example/1"]);
     assert_eq!((run.status, run.names("logs")), (2, vec!["cut.gz".into(), "whole.log".into()]));
     for message in [
         "error: gone.log: no such file",

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `faultline` command.
+
+fn main() -> std::process::ExitCode {
+    faultline::cli::run()
+}

@@ -1,0 +1,61 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum, ValueHint};
+
+const EXAMPLES: &str = "\
+Examples:
+  faultline build.log                      What failed, and why
+  make test 2>&1 | faultline               Read a pipe
+  faultline logs_1234.zip nightly/         Group the failures of many logs
+  gh run view --log-failed | faultline --link
+                                           A permalink to paste into an issue
+  faultline --json job.log.gz | jq -r '.groups[0].headline'
+
+Exit status:
+  0  The inputs were read, whatever they hold
+  2  An input could not be read; the rest is still reported";
+
+/// Finds what really failed in a CI log, fingerprints it and makes a link that outlives the log.
+#[derive(Debug, Parser)]
+#[command(name = "faultline", version, after_help = EXAMPLES, max_term_width = 110)]
+pub(super) struct Args {
+    /// A log, a folder, an archive, a Faultline link, or - for standard input [default: -]
+    #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+
+    /// Print the whole report as JSON
+    #[arg(long, group = "format")]
+    pub json: bool,
+
+    /// Show every failure with all its evidence, and the tolerated ones too
+    #[arg(long, short)]
+    pub all: bool,
+
+    /// When to use colour; auto heeds NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub color: Colour,
+
+    /// Print a completion script for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub completions: Option<clap_complete::Shell>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(super) enum Colour {
+    Auto,
+    Always,
+    Never,
+}
+
+impl Colour {
+    pub(super) fn apply(self) {
+        let choice = match self {
+            Self::Auto => anstream::ColorChoice::Auto,
+            Self::Always => anstream::ColorChoice::Always,
+            Self::Never => anstream::ColorChoice::Never,
+        };
+        choice.write_global();
+    }
+}

@@ -1,0 +1,66 @@
+//! The `faultline` command: arguments, files and terminal output.
+
+mod args;
+mod inputs;
+mod json;
+mod progress;
+mod read;
+mod stderr;
+mod terminal;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::Args;
+
+/// The exit status when an input, or the command line, could not be read.
+const UNREADABLE: u8 = 2;
+
+/// Runs the command with the process's arguments.
+pub fn run() -> ExitCode {
+    let args = Args::parse();
+    args.color.apply();
+    execute(&args).unwrap_or_else(|message| {
+        stderr::error(&message);
+        ExitCode::from(UNREADABLE)
+    })
+}
+
+/// An error is a message for the user.
+fn execute(args: &Args) -> Result<ExitCode, String> {
+    if let Some(shell) = args.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Args::command(), "faultline", &mut script);
+        return print(|out| out.write_all(&script)).map(|()| ExitCode::SUCCESS);
+    }
+    if args.inputs.is_empty() && io::stdin().is_terminal() {
+        return Err("no log given. Name a file, or pipe a log in; `faultline --help` has examples".to_owned());
+    }
+
+    let mut read = read::all(&args.inputs, &|_| ());
+    stderr::omissions(&read.omissions);
+    let status = if read.omissions.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNREADABLE) };
+    if read.logs.is_empty() {
+        return Ok(status);
+    }
+    let report = crate::triage::group(read.logs.drain(..).map(|(log, ())| log).collect());
+
+    if args.json {
+        print(|out| json::write(out, &report, &read.omissions))?;
+    } else {
+        print(|out| terminal::write(out, &report, args.all))?;
+    }
+    Ok(status)
+}
+
+/// Writes to standard output, with colour only where it is wanted.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    let mut out = BufWriter::with_capacity(64 * 1024, anstream::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        // A reader such as `head` closes the pipe once it has enough, which is no failure.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("could not write the report: {error}")),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,200 @@
+//! Reads and analyses the inputs, several at once.
+//!
+//! Each lane is two threads: one reads, unpacks and decodes while the other analyses the chunks before.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::{panic, thread};
+
+use serde::Serialize;
+
+use super::inputs::{self, Source};
+use super::progress::Progress;
+use crate::engine::Analyzer;
+use crate::engine::text::Decoder;
+use crate::limits::PARALLEL_LOGS;
+use crate::report::LogReport;
+use crate::source::unpack::{Member, Unpacker, cut_note};
+
+/// Small enough to be still in the processor's cache when it is analysed.
+const CHUNK_BYTES: usize = 256 * 1024;
+const CHUNKS_AHEAD: usize = 8;
+
+/// Sees all of one log's decoded text, beside the analysis.
+pub(super) trait Watcher {
+    type Output: Send;
+
+    fn push(&mut self, text: &[u8]);
+    fn finish(self, report: &mut LogReport) -> Self::Output;
+}
+
+impl Watcher for () {
+    type Output = ();
+
+    fn push(&mut self, _: &[u8]) {}
+    fn finish(self, _: &mut LogReport) {}
+}
+
+/// What came of the inputs, in their order.
+pub(super) struct Reading<T> {
+    pub logs: Vec<(LogReport, T)>,
+    pub omissions: Omissions,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct Omissions {
+    /// Files in folders and archives that are no logs.
+    pub skipped: Vec<Omission>,
+    /// What could not be read, or not to its end.
+    pub errors: Vec<Omission>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Omission {
+    pub name: String,
+    pub cause: String,
+}
+
+enum Outcome<T> {
+    Log(Box<LogReport>, T),
+    Skipped(Omission),
+    Error(Omission),
+}
+
+/// From a lane's reader to its analyser.
+enum Event {
+    /// What follows comes from the source with this index.
+    Source(usize),
+    /// A log with this name begins.
+    Begin(String),
+    Text(Vec<u8>),
+    /// Holds why the log ended early, if it did.
+    End(Option<String>),
+    Skipped(Omission),
+    Error(Omission),
+}
+
+/// Reads `arguments`, or standard input if there is none. `watch` makes a watcher from a log's name.
+pub(super) fn all<W: Watcher>(arguments: &[PathBuf], watch: &(impl Fn(&str) -> W + Sync)) -> Reading<W::Output> {
+    let arguments = inputs::or_default(arguments);
+    let sources = inputs::expand(&arguments);
+    let progress = Progress::new(sources.iter().map(Source::size).sum());
+    let lanes = thread::available_parallelism().map_or(1, usize::from).min(PARALLEL_LOGS).min(sources.len());
+    let next = AtomicUsize::new(0);
+
+    let mut outcomes: Vec<_> = thread::scope(|scope| {
+        let start_lane = |_| {
+            let ((events, received), (recycle, spares)) = (mpsc::sync_channel(CHUNKS_AHEAD), mpsc::channel());
+            scope.spawn(|| Reader { events, spares }.run(&sources, &next, &progress));
+            scope.spawn(move || analyse(&received, &recycle, watch))
+        };
+        let lanes: Vec<_> = (0..lanes).map(start_lane).collect();
+        lanes.into_iter().flat_map(|lane| lane.join().unwrap_or_else(|panic| panic::resume_unwind(panic))).collect()
+    });
+    progress.clear();
+    outcomes.sort_by_key(|(source, _)| *source);
+
+    let mut reading = Reading { logs: Vec::new(), omissions: Omissions::default() };
+    let mut is_barren = vec![true; arguments.len()];
+    for (source, outcome) in outcomes {
+        is_barren[sources[source].argument] &= matches!(outcome, Outcome::Skipped(_));
+        match outcome {
+            Outcome::Log(report, watched) => reading.logs.push((*report, watched)),
+            Outcome::Skipped(omission) => reading.omissions.skipped.push(omission),
+            Outcome::Error(omission) => reading.omissions.errors.push(omission),
+        }
+    }
+    for (path, _) in arguments.iter().zip(is_barren).filter(|(_, is_barren)| *is_barren) {
+        reading.omissions.errors.push(Omission { name: inputs::name(path), cause: "it holds no text log".to_owned() });
+    }
+    reading
+}
+
+fn analyse<W: Watcher>(
+    events: &Receiver<Event>,
+    recycle: &Sender<Vec<u8>>,
+    watch: impl Fn(&str) -> W,
+) -> Vec<(usize, Outcome<W::Output>)> {
+    let (mut outcomes, mut source, mut open) = (Vec::new(), 0, None);
+    for event in events {
+        match event {
+            Event::Source(index) => source = index,
+            Event::Begin(name) => open = Some((Analyzer::new(&name), watch(&name))),
+            Event::Text(text) => {
+                if let Some((analyzer, watcher)) = &mut open {
+                    analyzer.push(&text);
+                    watcher.push(&text);
+                }
+                // The reader may have finished.
+                let _ = recycle.send(text);
+            }
+            Event::End(cut) => {
+                let Some((analyzer, watcher)) = open.take() else { continue };
+                let mut report = analyzer.finish();
+                report.notes.extend(cut.as_deref().map(cut_note));
+                let watched = watcher.finish(&mut report);
+                outcomes.push((source, Outcome::Log(Box::new(report), watched)));
+            }
+            Event::Skipped(omission) => outcomes.push((source, Outcome::Skipped(omission))),
+            Event::Error(omission) => outcomes.push((source, Outcome::Error(omission))),
+        }
+    }
+    outcomes
+}
+
+struct Reader {
+    events: SyncSender<Event>,
+    spares: Receiver<Vec<u8>>,
+}
+
+impl Reader {
+    fn run(self, sources: &[Source], next: &AtomicUsize, progress: &Progress) {
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(source) = sources.get(index) else { return };
+            self.send(Event::Source(index));
+            match source.open(progress) {
+                Ok(input) => Unpacker::new(source.name.clone(), input).for_each(|member| match member {
+                    Ok(member) => self.read(member, source.found),
+                    Err(lost) => self.send(Event::Error(Omission { name: lost.name, cause: lost.cause })),
+                }),
+                Err(cause) => self.send(Event::Error(Omission { name: source.name.clone(), cause })),
+            }
+        }
+    }
+
+    fn read(&self, Member { name, archived, mut reader }: Member, found: bool) {
+        let (mut decoder, mut begun) = (Decoder::default(), false);
+        loop {
+            let mut chunk = self.spares.try_recv().unwrap_or_default();
+            chunk.clear();
+            chunk.reserve(CHUNK_BYTES);
+            let cut = reader.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut chunk).err();
+            let (cut, last) = (cut.as_ref().map(inputs::describe), cut.is_some() || chunk.len() < CHUNK_BYTES);
+            if let Err(not_text) = decoder.decode(&mut chunk, last) {
+                return self.send(match cut {
+                    None if archived || found => Event::Skipped(Omission { name, cause: not_text.0.to_owned() }),
+                    _ => Event::Error(Omission { name, cause: cut.unwrap_or_else(|| not_text.to_string()) }),
+                });
+            }
+            if !begun && (last || !chunk.is_empty()) {
+                begun = true;
+                self.send(Event::Begin(name.clone()));
+            }
+            self.send(Event::Text(chunk));
+            if last {
+                self.send(Event::End(cut.clone()));
+                return cut
+                    .into_iter()
+                    .for_each(|cause| self.send(Event::Error(Omission { name: name.clone(), cause })));
+            }
+        }
+    }
+
+    fn send(&self, event: Event) {
+        // Only a panic ends the analyser early, and joining it reports that.
+        let _ = self.events.send(event);
+    }
+}

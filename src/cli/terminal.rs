@@ -1,0 +1,237 @@
+//! The short report for a terminal.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::export::defuse;
+use crate::report::{Confidence, Evidence, Failure, Group, LogReport, Outcome, Report, Role};
+
+const PLAIN: Style = Style::new();
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+/// How much of each thing is shown.
+struct Room {
+    detailed_groups: usize,
+    groups: usize,
+    evidence: usize,
+    names: usize,
+    tolerated: usize,
+    line_chars: usize,
+}
+
+const SHORT: Room = Room { detailed_groups: 3, groups: 10, evidence: 8, names: 3, tolerated: 0, line_chars: 200 };
+const ALL: Room = Room {
+    detailed_groups: usize::MAX,
+    groups: usize::MAX,
+    evidence: usize::MAX,
+    names: usize::MAX,
+    tolerated: usize::MAX,
+    line_chars: usize::MAX,
+};
+
+/// Text in a style, made safe to print. All that comes from a log goes through this.
+struct Styled<'a>(Style, &'a str);
+
+impl Display for Styled<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{0}{1}{0:#}", self.0, defuse(self.1))
+    }
+}
+
+struct Printer<'a> {
+    out: &'a mut dyn Write,
+    report: &'a Report,
+    room: Room,
+}
+
+pub(super) fn write(out: &mut dyn Write, report: &Report, all: bool) -> io::Result<()> {
+    let mut printer = Printer { out, report, room: if all { ALL } else { SHORT } };
+    printer.summary()?;
+    printer.groups()?;
+    printer.quiet_logs()?;
+    printer.tolerated()?;
+    printer.notes()
+}
+
+impl Printer<'_> {
+    fn summary(&mut self) -> io::Result<()> {
+        let Report { logs, groups, .. } = self.report;
+        let all_end = |outcome| logs.iter().all(|log| log.verdict.outcome == outcome);
+        let (style, finding) = match groups.len() {
+            0 if all_end(Outcome::Passed) => (GREEN, "✓ No failure found".to_owned()),
+            0 => (YELLOW, "? No failure found".to_owned()),
+            count => (RED, format!("✗ {}", counted(count as u64, "failure"))),
+        };
+        let failing = logs.iter().filter(|log| !log.failures.is_empty()).count();
+        let place = match logs.as_slice() {
+            [log] => name(log).to_owned(),
+            _ if failing == 0 || failing == logs.len() => counted(logs.len() as u64, "log"),
+            _ => format!("{failing} of {}", counted(logs.len() as u64, "log")),
+        };
+        let lines = format!("({})", counted(logs.iter().map(|log| log.lines).sum(), "line"));
+        writeln!(self.out, "{} in {} {}", Styled(style.bold(), &finding), Styled(PLAIN, &place), Styled(DIM, &lines))
+    }
+
+    fn groups(&mut self) -> io::Result<()> {
+        let Report { logs, groups, .. } = self.report;
+        for (index, group) in groups.iter().enumerate().take(self.room.groups) {
+            let Some((log, failure)) = group.failures(logs).next() else { continue };
+            if index <= self.room.detailed_groups {
+                writeln!(self.out)?;
+            }
+            writeln!(self.out, "{RED}{:>2}.{RED:#} {}", index + 1, Styled(BOLD, &group.headline))?;
+            writeln!(self.out, "    {}", Styled(DIM, &facts(group, log, failure).join(" · ")))?;
+            if index < self.room.detailed_groups {
+                self.details(group, failure)?;
+            }
+        }
+        if let more @ 1.. = groups.len().saturating_sub(self.room.groups) {
+            writeln!(self.out, "\n    {DIM}and {}; --all shows them{DIM:#}", counted(more as u64, "more failure"))?;
+        }
+        Ok(())
+    }
+
+    fn details(&mut self, group: &Group, failure: &Failure) -> io::Result<()> {
+        let mut seen = std::collections::HashSet::new();
+        let tests = group.failures(&self.report.logs).flat_map(|(_, failure)| &failure.tests);
+        let tests: Vec<_> = tests.filter(|test| seen.insert(*test)).cloned().collect();
+        self.field(if tests.len() == 1 { "test" } else { "tests" }, &tests)?;
+        self.field("at", Vec::from_iter(failure.cause.location.as_ref().map(ToString::to_string)).as_slice())?;
+        self.field("step", failure.step.as_slice())?;
+        self.field("logs", if group.logs.len() > 1 { &group.logs } else { &[] })?;
+        self.field("seen", &group.traits.iter().map(|shared| shared.describe()).collect::<Vec<_>>())?;
+        self.field("known", &failure.known)?;
+        self.field("rerun", failure.command.as_slice())?;
+
+        let mut evidence: Vec<_> = failure.evidence.iter().filter(|line| !line.text.trim().is_empty()).collect();
+        evidence.sort_by_key(|line| (line.role, line.line.abs_diff(failure.line)));
+        evidence.truncate(self.room.evidence);
+        evidence.sort_by_key(|line| line.line);
+        self.excerpt(&evidence)
+    }
+
+    fn field(&mut self, label: &str, values: &[String]) -> io::Result<()> {
+        if values.is_empty() {
+            return Ok(());
+        }
+        let mut text = values[..values.len().min(self.room.names)].join(", ");
+        if let more @ 1.. = values.len().saturating_sub(self.room.names) {
+            text += &format!(" and {} more", grouped(more as u64));
+        }
+        writeln!(self.out, "    {DIM}{label:<5}{DIM:#}  {}", Styled(PLAIN, &text))
+    }
+
+    fn excerpt(&mut self, lines: &[&Evidence]) -> io::Result<()> {
+        let Some(last) = lines.last() else { return Ok(()) };
+        let width = last.line.to_string().len().max(3);
+        let indent = |line: &&Evidence| line.text.len() - line.text.trim_start_matches(' ').len();
+        let margin = lines.iter().map(indent).min().unwrap_or(0);
+        writeln!(self.out)?;
+        for line in lines {
+            let text = &line.text[margin..];
+            let clipped = text.char_indices().nth(self.room.line_chars).map(|(end, _)| format!("{}…", &text[..end]));
+            let (mark, style) = match line.role {
+                Role::Cause => ('>', RED),
+                Role::Context | Role::Noise => (' ', DIM),
+                _ => (' ', PLAIN),
+            };
+            let text = Styled(style, clipped.as_deref().unwrap_or(text));
+            writeln!(self.out, "    {RED}{mark}{RED:#} {DIM}{:>width$} │{DIM:#} {text}", line.line)?;
+        }
+        Ok(())
+    }
+
+    /// Logs in which nothing was found: what they say of themselves, and for a lone one its end.
+    fn quiet_logs(&mut self) -> io::Result<()> {
+        let logs = &self.report.logs;
+        if let [log] = logs.as_slice() {
+            if !log.failures.is_empty() {
+                return Ok(());
+            }
+            let (sentence, lines) = match log.verdict.outcome {
+                _ if log.lines == 0 => ("The log is empty.", &[][..]),
+                Outcome::Passed => ("The log says that the job passed.", log.verdict.evidence.as_slice()),
+                Outcome::Failed => ("The log says that the job failed, but not why. It ends:", &log.ending[..]),
+                Outcome::Unknown => ("The log does not say how the job ended. Its last lines:", &log.ending[..]),
+            };
+            writeln!(self.out, "\n    {sentence}")?;
+            return self.excerpt(&lines[lines.len().saturating_sub(self.room.evidence)..].iter().collect::<Vec<_>>());
+        }
+        let unexplained = logs.iter().filter(|log| log.failures.is_empty() && log.verdict.outcome == Outcome::Failed);
+        let unexplained: Vec<_> = unexplained.map(|log| name(log).to_owned()).collect();
+        if !unexplained.is_empty() {
+            writeln!(self.out, "\n    {YELLOW}Failed with no cause found{YELLOW:#}")?;
+        }
+        self.field("logs", &unexplained)
+    }
+
+    fn tolerated(&mut self) -> io::Result<()> {
+        let logs = self.report.logs.iter();
+        let tolerated: Vec<_> = logs.flat_map(|log| log.tolerated.iter().map(move |failure| (log, failure))).collect();
+        if tolerated.is_empty() {
+            return Ok(());
+        }
+        let hint = if self.room.tolerated == 0 { "; --all shows them" } else { "" };
+        let count = counted(tolerated.len() as u64, "error");
+        writeln!(self.out, "\n    {DIM}Tolerated: {count} that did not fail the job{hint}{DIM:#}")?;
+        for (log, failure) in tolerated.into_iter().take(self.room.tolerated) {
+            let why = failure.tolerance.map_or("tolerated", |tolerance| tolerance.describe());
+            let facts = format!("{why} · {}", place(log, failure));
+            writeln!(self.out, "    - {}\n      {}", Styled(PLAIN, &failure.headline), Styled(DIM, &facts))?;
+        }
+        Ok(())
+    }
+
+    fn notes(&mut self) -> io::Result<()> {
+        let logs = &self.report.logs;
+        let notes = logs.iter().flat_map(|log| log.notes.iter().map(move |note| (log, note)));
+        for (index, (log, note)) in notes.enumerate() {
+            let text = if logs.len() > 1 { format!("{}: {note}", name(log)) } else { note.clone() };
+            writeln!(
+                self.out,
+                "{}{YELLOW}note:{YELLOW:#} {}",
+                if index == 0 { "\n" } else { "" },
+                Styled(PLAIN, &text)
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn facts(group: &Group, log: &LogReport, failure: &Failure) -> Vec<String> {
+    let doubt = match failure.confidence {
+        Confidence::Guessed => Some("best guess"),
+        Confidence::Inferred => Some("inferred"),
+        Confidence::Parsed | Confidence::Chosen => None,
+    };
+    let mut facts = vec![group.kind.name().to_owned(), place(log, failure)];
+    facts.extend((group.occurrences > 1).then(|| counted(group.occurrences, "time")));
+    facts.extend((group.logs.len() > 1).then(|| counted(group.logs.len() as u64, "log")));
+    facts.extend(doubt.into_iter().chain(failure.novelty.map(|novelty| novelty.describe())).map(str::to_owned));
+    facts.extend((!failure.known.is_empty()).then(|| "known".to_owned()));
+    facts.push(group.fingerprint.clone());
+    facts
+}
+
+fn name(log: &LogReport) -> &str {
+    if log.name == "-" { "standard input" } else { &log.name }
+}
+
+/// In the form that terminals and editors make a link of.
+fn place(log: &LogReport, failure: &Failure) -> String {
+    if log.name == "-" { format!("line {}", failure.line) } else { format!("{}:{}", log.name, failure.line) }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
