@@ -14,11 +14,11 @@ use web_sys::{AbortSignal, Blob};
 
 use super::viewer::Chunks;
 use super::{Call, Worker, breathe, scope};
+use crate::engine::Analyzer;
 use crate::limits::{FEED_BYTES, HELPER_QUEUE, HELPERS};
 use crate::protocol::logs::Analyze;
 use crate::protocol::{Channel, Handle, LogId, Problem, Question, decode, encode};
 use crate::report::LogReport;
-use crate::worker::pending::Analyzer;
 
 /// A log whose text has been read, and which waits for its report.
 pub(super) struct Job {

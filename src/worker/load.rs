@@ -11,11 +11,11 @@ use super::helpers::{Helpers, Job};
 use super::pace::Throttle;
 use super::viewer::Text;
 use super::{Call, Worker, breathe, sources};
+use crate::engine::Analyzer;
 use crate::limits::{FEED_BYTES, HELPER_AFTER_MS, PROGRESS_MS, PUBLISH_MS};
 use crate::protocol::logs::{self, Cancel, Progress};
 use crate::protocol::{Event, Handle, LogId, Problem};
 use crate::report::{LogReport, Report};
-use crate::worker::pending::Analyzer;
 
 /// The loads that are running.
 #[derive(Default)]

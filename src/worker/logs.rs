@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::viewer::Text;
 use super::{Call, Worker, emit, triage};
+use crate::engine;
 use crate::limits::CHOSEN_CAUSE_LINES;
 use crate::protocol::logs::{Adopt, ChooseCause, Close, LogStatus, NumberFrom, Snapshot};
 use crate::protocol::{Event, Handle, LogId, Problem};
 use crate::report::{Confidence, LogReport, Report, Span};
-use crate::worker::pending as engine;
 
 #[derive(Default)]
 pub(super) struct Logs {

@@ -5,7 +5,6 @@ mod kept;
 mod load;
 mod logs;
 mod pace;
-mod pending;
 pub mod share;
 pub mod sources;
 pub mod triage;
@@ -87,7 +86,7 @@ pub fn start() {
     })
     .forget();
     post(&Header::Ready, &[], &[]);
-    crate::worker::pending::warm_up();
+    crate::engine::warm_up();
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
