@@ -254,3 +254,84 @@ pub const SAVED_SECTION_BYTES: usize = 4 << 20;
 pub const SAVED_REPORT_BYTES: usize = 256 << 20;
 
 // Triage
+
+/// Traits shown for a group. More are restatements of the first.
+pub const GROUP_TRAITS: usize = 3;
+
+/// Words in one trait from a job's name, as in `x86-64-linux-opencl`.
+pub const TRAIT_WORDS: usize = 4;
+
+/// Groups, from the best ranked, among which near matches are sought at each regrouping.
+pub const NEAR_GROUPS: usize = 1_000;
+
+/// Near matches suggested for one group.
+pub const NEAR_MATCHES: usize = 3;
+
+/// Failures that may share a frame, a place or a message before it stops being a sign of one bug.
+pub const NEAR_CROWD: usize = 12;
+
+/// Lines of each occurrence that are set side by side.
+pub const COMPARED_LINES: usize = 200;
+
+/// Characters of a line that are compared. Marking words takes quadratic time at worst.
+pub const COMPARED_CHARS: usize = 1_000;
+
+/// Different lines remembered of a baseline, at 9 bytes each. Gigabytes of real logs have fewer.
+pub const BASELINE_LINES: usize = 3_500_000;
+
+/// Bytes of a file of known issues or an exported history, which are read whole.
+pub const TRIAGE_FILE_BYTES: usize = 128 << 20;
+
+/// Bytes at the start of a log in which a thread's own rule is sought. GitHub cuts an issue's body at 64 kB.
+pub const OWN_RULE_BYTES: usize = 256 << 10;
+
+/// Bytes of one line that are held for rules to read, across chunks.
+pub const RULE_LINE_BYTES: usize = 16 << 20;
+
+/// Hits of one rule that are kept for a log: half from its start, half from its end.
+pub const RULE_HITS: usize = 500;
+
+/// Characters shown of a line that a rule matched.
+pub const MATCHED_CHARS: usize = 400;
+
+/// Depth of subtractions in a pattern's class, and of JSON inside JSON's strings. Both are read recursively.
+pub const RULE_NESTING: usize = 4;
+
+/// Memory for the one pattern that stands for all rules. Past it, each rule reads each line, which is only slower.
+pub const RULES_GATE_BYTES: usize = 16 << 20;
+
+/// Bytes of a line that a drafted rule quotes. Long lines end in values that vary.
+pub const DRAFT_CHARS: usize = 200;
+
+/// Lines of a log that dotnet's service reads, roughly. A rule that matches further down gets a warning.
+pub const DOTNET_LINES: u64 = 100_000;
+
+/// Logs in the history, which is grouped in memory. The first added are forgotten first.
+pub const HISTORY_LOGS: usize = 10_000;
+
+/// Failures remembered of one log, from the best ranked.
+pub const HISTORY_FAILURES: usize = 50;
+
+/// Lines of evidence, and names of tests, remembered of one failure.
+pub const HISTORY_LINES: usize = 12;
+
+/// Characters remembered of a line or a message.
+pub const HISTORY_CHARS: usize = 1_000;
+
+/// Steps remembered of a passing log, to tell whether it ran the step in which another failed.
+pub const HISTORY_STEPS: usize = 100;
+
+/// Pieces of evidence shown that a failure is flaky.
+pub const FLAKE_PROOFS: usize = 3;
+
+/// How long to wait for the browser's storage to open. Some never answer, and a report must not wait on them.
+pub const STORAGE_WAIT_MS: u32 = 3_000;
+
+/// Merges and splits that the browser remembers. Each is applied at every regrouping.
+pub const CHOICES: usize = 1_000;
+
+/// Groups on a page of the matrix. More columns leave no room for their headlines.
+pub const MATRIX_COLUMNS: usize = 8;
+
+/// Rows in a list of remembered failures, of logs on a page of the matrix, or of a rule's matches. The rest are counted.
+pub const TRIAGE_ROWS: usize = 100;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::ui::{self, Icon};
-use super::{App, failures, format, input, keys, landing, log_bar, messages, share, sources, theme, viewer};
+use super::{App, failures, format, input, keys, landing, log_bar, messages, share, sources, theme, triage, viewer};
 
 pub fn page(app: App) -> AnyView {
     let has_logs = move || !app.logs.read().is_empty();
@@ -43,6 +43,7 @@ fn header(app: App) -> Vec<AnyView> {
         ui::block("spacer", Vec::new()),
         ui::when(has_logs, move || share::actions(app)),
         sources::token_button(app),
+        triage::header(app),
         keys::help(),
         theme::switch(),
     ]

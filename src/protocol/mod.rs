@@ -7,6 +7,7 @@ mod channel;
 pub mod logs;
 pub mod share;
 pub mod sources;
+pub mod triage;
 pub mod viewer;
 
 use serde::de::DeserializeOwned;
@@ -64,6 +65,7 @@ pub(crate) use questions;
 pub enum Request {
     Logs(logs::Request),
     Sources(sources::Request),
+    Triage(triage::Request),
     Viewer(viewer::Request),
     Share(share::Request),
 }

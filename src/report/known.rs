@@ -28,6 +28,16 @@ impl KnownIssue {
         if self.patterns.is_empty() { &self.messages } else { &self.patterns }
     }
 
+    /// Whether both would match the same failures, whatever they are called.
+    pub fn looks_for_the_same(&self, other: &Self) -> bool {
+        self.steps() == other.steps() && self.patterns == other.patterns && self.fingerprints == other.fingerprints
+    }
+
+    /// Whether `text` may be an issue's `url`, and so be shown as a link.
+    pub fn is_address(text: &str) -> bool {
+        text.starts_with("https://") || text.starts_with("http://")
+    }
+
     /// Its title, or else what it looks for.
     pub fn label(&self) -> String {
         let looks_for = if self.steps().is_empty() { &self.fingerprints } else { self.steps() };

@@ -2,8 +2,10 @@
 
 mod baseline;
 mod cause;
+mod comparison;
 mod failure;
 mod group;
+mod history;
 mod known;
 mod log;
 mod obstacle;
@@ -12,8 +14,10 @@ mod view;
 
 pub use baseline::{Baseline, Gone, Novelty};
 pub use cause::{Cause, Frame, KeyPart, Kind, Location};
+pub use comparison::{ComparedLine, ComparedRow};
 pub use failure::{Alias, Confidence, Evidence, Failure, Occurrence, Reason, Role, Span, Tolerance};
 pub use group::{Choice, Group, Member, NearMatch, Trait};
+pub use history::{FlakeProof, Seen, Similar};
 pub use known::{HitCounts, KnownIssue, KnownMatch};
 pub use log::{Fact, LogReport, Outcome, Step, Verdict};
 pub use obstacle::{Link, Obstacle, TokenNeed};

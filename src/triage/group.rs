@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::{near, traits};
 use crate::report::{Choice, Failure, Group, LogReport, Member, Novelty, Report};
 
 /// Groups the failures of `logs`: those with equal fingerprints, and those whose test names one log ties together.
@@ -12,19 +13,33 @@ pub fn group(logs: Vec<LogReport>) -> Report {
     group_with(logs, &[])
 }
 
-/// As [`group`], then applies `choices` in order. The report keeps the choices that changed something.
+/// As [`group`], then applies `choices` in order. The report keeps the choices that concern these logs.
 pub fn group_with(logs: Vec<LogReport>, choices: &[Choice]) -> Report {
-    let mut parts = join(&logs);
-    let choices = choices.iter().filter(|choice| apply(choice, &mut parts, &logs)).cloned().collect();
-    let mut groups: Vec<Group> = parts.into_iter().map(|part| part.into_group(&logs)).collect();
+    let (mut groups, choices) = join_and_choose(&logs, choices);
     groups.sort_by_cached_key(|group| rank(group, &logs));
+    traits::describe(&mut groups, &logs);
+    near::suggest(&mut groups, &logs);
     Report { logs, groups, choices, ..Report::default() }
+}
+
+/// The groups in no order, and the choices that concern these logs.
+pub(super) fn join_and_choose(logs: &[LogReport], choices: &[Choice]) -> (Vec<Group>, Vec<Choice>) {
+    let mut parts = join(logs);
+    let choices = choices.iter().filter(|choice| apply(choice, &mut parts, logs)).cloned().collect();
+    (parts.into_iter().filter(|part| !part.members.is_empty()).map(|part| part.into_group(logs)).collect(), choices)
+}
+
+/// A failure's fingerprint, and those of its aliases.
+pub(crate) fn fingerprints(failure: &Failure) -> impl Iterator<Item = &str> {
+    [&failure.fingerprint].into_iter().chain(failure.aliases.iter().map(|alias| &alias.fingerprint)).map(String::as_str)
 }
 
 /// A group in the making.
 #[derive(Default)]
 struct Part {
     members: Vec<(Member, Name)>,
+    /// The names that were merged into it. One that no log has can still tie it to another.
+    merged: Vec<Name>,
 }
 
 /// What choices call a member: its fingerprint, or one derived from it once it is split from its equals.
@@ -62,39 +77,37 @@ fn join(logs: &[LogReport]) -> Vec<Part> {
     parts.into_values().collect()
 }
 
-/// Returns whether the choice changed anything.
+/// Returns whether the choice concerns any of the logs.
 fn apply(choice: &Choice, parts: &mut Vec<Part>, logs: &[LogReport]) -> bool {
     match choice {
         Choice::Merge { fingerprints } => {
-            let named = |part: &mut Part| part.members.iter().any(|(_, name)| fingerprints.contains(name));
-            let merged: Vec<Part> = parts.extract_if(.., named).collect();
-            let changed = merged.len() > 1;
-            if !merged.is_empty() {
-                parts.push(Part { members: merged.into_iter().flat_map(|part| part.members).collect() });
+            let named = |part: &mut Part| {
+                part.members.iter().map(|(_, name)| name).chain(&part.merged).any(|name| fingerprints.contains(name))
+            };
+            let mut whole = Part { members: Vec::new(), merged: fingerprints.clone() };
+            for part in parts.extract_if(.., named) {
+                whole.members.extend(part.members);
+                whole.merged.extend(part.merged);
             }
-            changed
+            let concerns_logs = !whole.members.is_empty();
+            parts.push(whole);
+            concerns_logs
         }
         Choice::Split { fingerprint, digests } => {
             let chosen = |member: Member| {
                 failure(logs, member).fingerprint == *fingerprint
                     && (digests.is_empty() || digests.contains(&logs[member.log].digest))
             };
-            let is_mixed = |part: &Part| {
-                let count = part.members.iter().filter(|(member, _)| chosen(*member)).count();
-                0 < count && count < part.members.len()
-            };
-            if !parts.iter().any(is_mixed) {
-                return false;
-            }
             let name = split_name(fingerprint, digests);
             let mut split = Part::default();
             for part in parts.iter_mut() {
                 let taken = part.members.extract_if(.., |(member, _)| chosen(*member));
                 split.members.extend(taken.map(|(member, _)| (member, name.clone())));
+                part.merged.retain(|merged| *merged != name);
             }
-            parts.retain(|part| !part.members.is_empty());
+            let concerns_logs = !split.members.is_empty();
             parts.push(split);
-            true
+            concerns_logs
         }
     }
 }
@@ -146,4 +159,57 @@ fn rank(group: &Group, logs: &[LogReport]) -> impl Ord + use<> {
         group.members.iter().filter(|member| Some(member.failure) == best).map(|member| member.log).collect();
     let first_name = group.logs.iter().min().cloned();
     (shared, best, Reverse(at_best.len()), Reverse(group.logs.len()), first_name, group.fingerprint.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::Alias;
+    use crate::triage::samples::log_of;
+
+    fn outline(report: &Report) -> Vec<String> {
+        report.groups.iter().map(|group| format!("{}: {}", group.headline, group.logs.join(" "))).collect()
+    }
+
+    fn three_logs() -> Vec<LogReport> {
+        vec![log_of("a", &["x", "z"]), log_of("b", &["y", "z"]), log_of("c", &["y", "z"])]
+    }
+
+    #[test]
+    fn ranks_first_causes_above_what_follows_them_in_any_order_of_logs() {
+        assert_eq!(outline(&group(three_logs())), ["y: b c", "x: a", "z: a b c"]);
+        assert_eq!(outline(&group(three_logs().into_iter().rev().collect())), ["y: c b", "x: a", "z: c b a"]);
+        assert_eq!(outline(&group(vec![log_of("a", &["z", "x", "y"])])), ["z: a", "x: a", "y: a"]);
+    }
+
+    #[test]
+    fn joins_the_names_that_one_log_ties_together() {
+        let mut logs = vec![log_of("make", &["short"]), log_of("ctest", &["long"])];
+        assert_eq!(group(logs.clone()).groups.len(), 2);
+        logs.push(log_of("both", &["short"]));
+        logs[2].failures[0].aliases.push(Alias { test: "suite_t".into(), fingerprint: "long".into() });
+        let report = group(logs);
+        assert_eq!(outline(&report), ["short: make ctest both"]);
+        assert_eq!(report.groups[0].occurrences, 3);
+    }
+
+    #[test]
+    fn merges_and_splits_in_order() {
+        let merge = |one: &str, other: &str| Choice::Merge { fingerprints: vec![one.into(), other.into()] };
+        let split = |digests: &[&str]| Choice::Split {
+            fingerprint: "y".into(),
+            digests: digests.iter().map(|name| format!("digest of {name}")).collect(),
+        };
+        let after = |choices: &[Choice]| group_with(three_logs(), choices);
+        assert_eq!(outline(&after(&[merge("x", "y")])), ["y: a b c", "z: a b c"]);
+        assert_eq!(after(&[merge("x", "y"), split(&[])]).groups, after(&[]).groups);
+
+        let apart = after(&[split(&["c"])]);
+        assert_eq!(outline(&apart), ["x: a", "y: b", "y: c", "z: a b c"]);
+        let name = &apart.groups[2].fingerprint;
+        assert_ne!(name, "y");
+        assert_eq!(outline(&after(&[split(&["c"]), merge("x", name)])), ["x: a c", "y: b", "z: a b c"]);
+        assert_eq!(after(&[merge("gone", "absent"), split(&["absent"])]).choices, []);
+        assert_eq!(outline(&after(&[merge("x", "absent"), merge("absent", "y")]))[0], "y: a b c");
+    }
 }

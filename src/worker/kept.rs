@@ -68,6 +68,9 @@ impl Handle<Recall> for Call {
         let database = open().await.map_err(blocked)?;
         let files = recall(&database, &tab.into()).await;
         database.close();
+        if files.as_ref().is_ok_and(|files| !files.is_empty()) {
+            self.triage.expect_restore();
+        }
         files.map_err(blocked)?.into_iter().for_each(|file| self.attach(file));
         Ok(())
     }

@@ -11,11 +11,13 @@ use super::helpers::{Helpers, Job};
 use super::pace::Throttle;
 use super::viewer::Text;
 use super::{Call, Worker, breathe, sources};
+use super::{Call, Worker, breathe, sources, triage};
 use crate::engine::Analyzer;
 use crate::limits::{FEED_BYTES, HELPER_AFTER_MS, PROGRESS_MS, PUBLISH_MS};
 use crate::protocol::logs::{self, Cancel, Progress};
 use crate::protocol::{Event, Handle, LogId, Problem};
 use crate::report::{LogReport, Report};
+use crate::triage::known::Scan;
 
 /// The loads that are running.
 #[derive(Default)]
@@ -59,7 +61,15 @@ impl Load {
         let shared = earlier > 0 && Date::now() - self.started > HELPER_AFTER_MS && self.helpers.have_room();
         let analysis = if shared { Analysis::ByHelper } else { Analysis::Here(Box::new(Analyzer::new(&name))) };
         let progress = Progress { name, bytes: 0, size: origin.size, earlier };
-        LogWriter { load: self, id, text, analysis: Some(analysis), notes: Vec::new(), progress }
+        LogWriter {
+            load: self,
+            id,
+            scan: Some(self.worker.triage.scan()),
+            text,
+            analysis: Some(analysis),
+            notes: Vec::new(),
+            progress,
+        }
     }
 
     /// Adds the logs of a saved report as they are, each with its text if the file held it.
@@ -71,6 +81,7 @@ impl Load {
                 .update(id, |log| (log.report, log.loading) = (LogReport { name, ..report.clone() }, false));
             self.logs.borrow_mut().push(id);
         }
+        self.worker.triage.adopt(&report, &self.logs.borrow());
         self.worker.publish();
     }
 
@@ -102,6 +113,7 @@ pub struct LogWriter<'a> {
     text: Rc<Text>,
     /// `None` once finished.
     analysis: Option<Analysis>,
+    scan: Option<Scan>,
     notes: Vec<String>,
     progress: Progress,
 }
@@ -136,6 +148,7 @@ impl LogWriter<'_> {
 
     fn feed(&mut self, chunk: &[u8], origin: Option<u64>) {
         self.text.push(chunk, origin);
+        self.scan.iter_mut().for_each(|scan| scan.push(chunk));
         self.progress.bytes += chunk.len() as u64;
         if let Some(Analysis::Here(analyzer)) = &mut self.analysis {
             analyzer.push(chunk);
@@ -156,6 +169,7 @@ impl LogWriter<'_> {
     fn close(&mut self) {
         let Some(analysis) = self.analysis.take() else { return };
         self.text.finish();
+        self.scan.take().into_iter().for_each(|scan| self.load.worker.triage.scanned(self.id, scan));
         if self.load.is_cancelled() {
             self.note("Cancelled: only the start of this log was read.");
         }
@@ -192,7 +206,11 @@ impl Handle<logs::Load> for Call {
         self.loads.0.borrow_mut().retain(|running| *running != controller);
         // An input that held no log leaves the page as it was, and with it a link's excerpt as its sender saw it.
         if !load.logs.borrow().is_empty() {
+            triage::settle(self).await;
             self.publish();
+            if !load.is_cancelled() {
+                triage::remember(self, &load.logs.borrow());
+            }
         }
         Ok(load.logs.take())
     }

@@ -123,6 +123,7 @@ impl Handle<Adopt> for Call {
         let adopt =
             |(&id, report): (&LogId, &LogReport)| Log { id, text: None, report: report.clone(), loading: false };
         self.logs.open.replace(ids.iter().zip(&report.logs).map(adopt).collect());
+        self.triage.adopt(&report, &ids);
         self.logs.published.replace((Rc::new(report), ids));
         Ok(())
     }

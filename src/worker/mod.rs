@@ -57,6 +57,7 @@ impl Call {
         match decode(request)? {
             Request::Logs(request) => request.dispatch(self).await,
             Request::Sources(request) => request.dispatch(self).await,
+            Request::Triage(request) => request.dispatch(self).await,
             Request::Viewer(request) => request.dispatch(self).await,
             Request::Share(request) => request.dispatch(self).await,
         }

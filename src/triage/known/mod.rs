@@ -1,0 +1,16 @@
+//! Known issues: dotnet's Known Build Error rules, found leniently and matched exactly as dotnet matches them.
+
+mod dialect;
+mod label;
+mod read;
+mod rules;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use label::{label, label_excerpt};
+pub use read::read;
+pub use rules::Rules;
+pub use scan::{Findings, Scan};
+pub use write::{as_dotnet, as_list, draft};

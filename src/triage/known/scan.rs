@@ -1,0 +1,140 @@
+//! Runs rules over a log as it streams. Like dotnet, it reads raw lines: timestamps and colour codes stay in.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::read::own_rules;
+use super::rules::{Rule, Rules};
+use crate::engine::text::Line;
+use crate::limits::{MATCHED_CHARS, OWN_RULE_BYTES, RULE_HITS};
+use crate::report::{Evidence, Role};
+use crate::triage::blocks::Blocks;
+use crate::triage::clip;
+
+/// Takes the same decoded chunks as the analyzer. With no rules it only keeps the log's start.
+pub struct Scan {
+    matcher: Matcher,
+    blocks: Blocks,
+    /// Where a pasted thread has its own rule.
+    head: Vec<u8>,
+}
+
+/// Where rules matched in one log.
+#[derive(Default)]
+pub struct Findings {
+    pub(super) given: Matcher,
+    /// Of the rules that stand in the log itself.
+    pub(super) own: Matcher,
+}
+
+#[derive(Default)]
+pub(super) struct Matcher {
+    pub rules: Arc<Rules>,
+    /// One for each rule.
+    pub progress: Vec<Progress>,
+    /// Lines before the text that is being read.
+    lines: u64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Progress {
+    /// The lines of the steps that have matched since the last hit.
+    partial: Vec<Evidence>,
+    /// The first and the last hits, each with a line for every step.
+    pub hits: VecDeque<Vec<Evidence>>,
+    pub count: usize,
+}
+
+impl Scan {
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self { matcher: Matcher::new(rules), blocks: Blocks::default(), head: Vec::new() }
+    }
+
+    pub fn push(&mut self, chunk: &[u8]) {
+        self.head.extend_from_slice(&chunk[..chunk.len().min(OWN_RULE_BYTES - self.head.len())]);
+        if self.matcher.rules.read_text() {
+            self.blocks.push(chunk, |block| self.matcher.read(block));
+        }
+    }
+
+    pub fn finish(mut self) -> Findings {
+        self.blocks.finish(|block| self.matcher.read(block));
+        let mut own = Matcher::default();
+        if let Some((issues, rest)) = own_rules(&self.head) {
+            own = Matcher::new(Arc::new(Rules::new(&issues).0));
+            own.read(rest.as_bytes());
+        }
+        Findings { given: self.matcher, own }
+    }
+}
+
+impl Findings {
+    /// Whether these are the findings of `rules`.
+    pub fn are_of(&self, rules: &Arc<Rules>) -> bool {
+        Arc::ptr_eq(&self.given.rules, rules)
+    }
+
+    /// The last line of the first hit.
+    pub fn first_line(&self) -> Option<u64> {
+        self.given.progress.iter().filter_map(|progress| Some(progress.hits.front()?.last()?.line)).min()
+    }
+}
+
+impl Matcher {
+    fn new(rules: Arc<Rules>) -> Self {
+        Self { progress: vec![Progress::default(); rules.rules.len()], rules, lines: 0 }
+    }
+
+    fn read(&mut self, block: &[u8]) {
+        let text = std::str::from_utf8(block).map_or_else(|_| String::from_utf8_lossy(block), Into::into);
+        let bytes = text.as_bytes();
+        let mut done = 0;
+        while done < bytes.len() {
+            let found = match self.rules.gate.as_ref().map(|gate| gate.find_at(&text, done)) {
+                Some(Some(found)) => found.range(),
+                Some(None) => break,
+                None => done..bytes.len(),
+            };
+            let start = memchr::memrchr(b'\n', &bytes[done..found.start]).map_or(done, |at| done + at + 1);
+            let end = memchr::memchr(b'\n', &bytes[found.end..]).map_or(bytes.len(), |at| found.end + at + 1);
+            self.skip(&bytes[done..start]);
+            for line in text[start..end].lines() {
+                self.lines += 1;
+                // To dotnet a lone CR ends a line too, though it does not count as one here.
+                for part in line.split('\r') {
+                    for (rule, progress) in self.rules.rules.iter().zip(&mut self.progress) {
+                        progress.advance(rule, self.lines, part);
+                    }
+                }
+            }
+            done = end;
+        }
+        self.skip(&bytes[done..]);
+    }
+
+    fn skip(&mut self, lines: &[u8]) {
+        self.lines += memchr::memchr_iter(b'\n', lines).count() as u64;
+    }
+}
+
+impl Progress {
+    fn advance(&mut self, rule: &Rule, line: u64, raw: &str) {
+        let Some(at) = rule.steps.get(self.partial.len()).and_then(|step| step.find(raw)) else { return };
+        self.partial.push(Evidence { line, text: excerpt(raw, at), role: Role::Detail });
+        if self.partial.len() == rule.steps.len() {
+            self.count += 1;
+            self.hits.push_back(std::mem::take(&mut self.partial));
+            if self.hits.len() > RULE_HITS {
+                self.hits.remove(RULE_HITS / 2);
+            }
+        }
+    }
+}
+
+/// The line as shown, or of a long one the part around `at`.
+fn excerpt(raw: &str, at: usize) -> String {
+    let start = if at < MATCHED_CHARS / 2 { 0 } else { raw.floor_char_boundary(at - MATCHED_CHARS / 4) };
+    let part = &raw[start..raw.floor_char_boundary(start + 4 * MATCHED_CHARS)];
+    let text = clip(Line::new(part.as_bytes()).shown(), MATCHED_CHARS);
+    if start == 0 { text } else { format!("…{text}") }
+}

@@ -1,0 +1,186 @@
+//! Keeps the history in memory and in the browser's storage alike, and answers the page from it.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use futures::lock::MutexGuard;
+use js_sys::Date;
+use wasm_bindgen_futures::spawn_local;
+
+use super::{State, Store, Trouble, attached_text, count};
+use crate::limits::TRIAGE_ROWS;
+use crate::protocol::triage::{
+    Caught, ChangeHistory, Changed, ExportHistory, HistoryPage, ListHistory, Recollect, Recollection,
+};
+use crate::protocol::{Handle, LogId, Problem};
+use crate::report::{Failure, Role, Seen};
+use crate::triage::history::{Entry, History, export, import};
+use crate::triage::known::Rules;
+use crate::worker::{Call, Worker};
+
+/// More new entries than this are read in one request with all the others.
+const READ_SINGLY: usize = 50;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    history: History,
+    /// The entries that storage refused, each with its digest.
+    unsaved: Vec<(String, String)>,
+}
+
+fn now() -> i64 {
+    Date::now() as i64
+}
+
+/// The history, with what other tabs have added and erased.
+async fn memory(state: &State) -> MutexGuard<'_, Memory> {
+    let mut memory = state.history.lock().await;
+    if state.trouble.get() != Some(Trouble::Blocked)
+        && let Err(trouble) = memory.catch_up().await
+    {
+        state.trouble.set(Some(trouble));
+    }
+    memory
+}
+
+impl Memory {
+    async fn catch_up(&mut self) -> Result<(), Trouble> {
+        let store = Store::open().await?;
+        let stored = store.digests().await?;
+        let kept: HashSet<&str> =
+            stored.iter().chain(self.unsaved.iter().map(|(digest, _)| digest)).map(String::as_str).collect();
+        self.history.retain(|digest| kept.contains(digest));
+        let missing: Vec<&String> = stored.iter().filter(|digest| !self.history.holds(digest)).collect();
+        let entries = store.entries((missing.len() <= READ_SINGLY).then_some(&missing)).await?;
+        entries.iter().filter_map(|json| Entry::parse(json)).for_each(|entry| self.history.add(entry));
+        Ok(())
+    }
+
+    /// Returns how many were new.
+    async fn add(&mut self, state: &State, entries: Vec<Entry>) -> usize {
+        let before = self.unsaved.len();
+        for entry in entries {
+            if !self.history.holds(&entry.log.digest) {
+                self.unsaved.push((entry.log.digest.clone(), entry.to_json()));
+                self.history.add(entry);
+            }
+        }
+        let added = self.unsaved.len() - before;
+        if added > 0 && state.trouble.get() != Some(Trouble::Blocked) {
+            match async { Store::open().await?.change_history(&self.unsaved, &self.history.surplus()).await }.await {
+                Ok(()) => self.unsaved.clear(),
+                Err(trouble) => state.trouble.set(Some(trouble)),
+            }
+        }
+        added
+    }
+}
+
+/// Adds logs that were loaded together, and are in the last report, to the history.
+pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
+    if worker.triage.restoring.take() || worker.triage.settings.borrow().history_off {
+        return;
+    }
+    let (report, logs, added) = (worker.report(), logs.iter().collect::<HashSet<_>>(), now());
+    let loaded = report.logs.iter().zip(worker.log_ids()).filter(|(_, id)| logs.contains(id));
+    let entries = loaded.filter_map(|(log, _)| Entry::new(log, added)).collect();
+    let worker = worker.clone();
+    // The page's next question waits for the lock, and so for these entries.
+    spawn_local(async move { _ = memory(&worker.triage).await.add(&worker.triage, entries).await });
+}
+
+/// The remembered failures that `rules` match. `ours` are those that they are meant for.
+pub(super) async fn caught(worker: &Worker, rules: &Rules, ours: &[&Failure]) -> Vec<Caught> {
+    let (memory, report) = (memory(&worker.triage).await, worker.report());
+    let past = memory.history.at(now(), &worker.triage.choices());
+    let loaded: HashSet<&String> = report.logs.iter().flat_map(|log| &log.failures).map(|it| &it.fingerprint).collect();
+    let caught = |(seen, failure): (Seen, &Failure)| {
+        // A failure whose only hit is loaded has been listed already.
+        let is_listed = seen.total == 1 && loaded.contains(&failure.fingerprint);
+        (!is_listed).then(|| Caught {
+            headline: seen.headline,
+            extent: format!("in {}", count(seen.total as usize, "log")),
+            lines: failure.evidence.iter().filter(|line| line.role == Role::Cause).take(1).cloned().collect(),
+            other: !ours.is_empty() && ours.iter().all(|ours| ours.fingerprint != failure.fingerprint),
+        })
+    };
+    past.matching(rules).into_iter().filter_map(caught).collect()
+}
+
+impl Handle<Recollect> for Call {
+    async fn handle(&self, _: Recollect) -> Result<Recollection, Problem> {
+        let state = &self.triage;
+        state.read_settings().await;
+        let is_off = state.settings.borrow().history_off;
+        let seen = if is_off {
+            // The loaded logs can still show a failure to be flaky.
+            let (report, mut loaded, now) = (self.report(), History::default(), now());
+            report.logs.iter().filter_map(|log| Entry::new(log, now)).for_each(|entry| loaded.add(entry));
+            let flaky = |seen: Seen| Seen { fingerprint: seen.fingerprint, flaky: seen.flaky, ..Seen::default() };
+            loaded.at(now, &state.choices()).recall(&report).into_iter().map(flaky).collect()
+        } else {
+            memory(state).await.history.at(now(), &state.choices()).recall(&self.report())
+        };
+        Ok(Recollection { seen, storage_problem: state.trouble.get().map(|trouble| trouble.describe().to_owned()) })
+    }
+}
+
+impl Handle<ListHistory> for Call {
+    async fn handle(&self, ListHistory(sought): ListHistory) -> Result<HistoryPage, Problem> {
+        self.triage.read_settings().await;
+        let memory = memory(&self.triage).await;
+        let past = memory.history.at(now(), &self.triage.choices());
+        let mut rows = past.all();
+        let mut summary = format!("{} from {}", count(rows.len(), "failure"), count(memory.history.len(), "log"));
+        let sought = sought.trim().to_lowercase();
+        rows.retain(|(seen, failure)| {
+            let mut texts = [&seen.headline, &seen.fingerprint].into_iter().chain(&failure.tests);
+            texts.any(|text| text.to_lowercase().contains(&sought))
+        });
+        if rows.len() > TRIAGE_ROWS {
+            summary += &format!("; the latest {TRIAGE_ROWS} are listed");
+        }
+        let rows = rows.into_iter().take(TRIAGE_ROWS).map(|(seen, failure)| (seen, failure.evidence.clone())).collect();
+        Ok(HistoryPage { on: !self.triage.settings.borrow().history_off, summary, rows })
+    }
+}
+
+impl Handle<ChangeHistory> for Call {
+    async fn handle(&self, change: ChangeHistory) -> Result<Changed, Problem> {
+        let state = &self.triage;
+        let mut changed = Changed::default();
+        match change {
+            ChangeHistory::Switch(on) => state.change_settings(|settings| settings.history_off = !on).await,
+            ChangeHistory::Import => {
+                let imported = import(&attached_text(self).await?);
+                let (entries, damaged) =
+                    imported.map_err(|advice| Problem::new("The file was not imported", advice))?;
+                let given = entries.len();
+                let added = memory(state).await.add(state, entries).await;
+                let repeated =
+                    if added < given { format!("; {} you had already", given - added) } else { String::new() };
+                changed.summary = format!("Imported the failures of {}{repeated}.", count(added, "log"));
+                changed.problems.extend((damaged > 0).then(|| format!("{} could not be read.", count(damaged, "log"))));
+            }
+            ChangeHistory::Erase => {
+                *state.history.lock().await = Memory::default();
+                let erased = async { Store::open().await?.erase_history().await }.await;
+                state.change_settings(|settings| settings.choices.clear()).await;
+                self.publish();
+                let refused = "The browser refused. Clear this site’s data in its settings.";
+                erased.map_err(|_| Problem::new("Only this tab’s history was erased", refused))?;
+                changed.summary = "Erased the history.".into();
+            }
+        }
+        Ok(changed)
+    }
+}
+
+impl Handle<ExportHistory> for Call {
+    async fn handle(&self, _: ExportHistory) -> Result<String, Problem> {
+        let memory = memory(&self.triage).await;
+        let mut entries = async { Store::open().await?.entries(None).await }.await.unwrap_or_default();
+        entries.extend(memory.unsaved.iter().map(|(_, entry)| entry.clone()));
+        Ok(export(&entries))
+    }
+}

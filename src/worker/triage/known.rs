@@ -1,0 +1,128 @@
+//! The user's known issues: their own, and lists that follow an address.
+
+use std::rc::Rc;
+
+use wasm_bindgen_futures::spawn_local;
+
+use super::{Settings, attached_text, count, settle};
+use crate::limits::{OWN_RULE_BYTES, TRIAGE_FILE_BYTES};
+use crate::protocol::triage::{ChangeKnown, Changed, ExportKnown, ListKnown, Listed};
+use crate::protocol::{Handle, Problem};
+use crate::report::KnownIssue;
+use crate::triage::known::{Rules, as_list, read};
+use crate::worker::viewer::Chunks;
+use crate::worker::{Call, Worker, sources};
+
+impl Handle<ListKnown> for Call {
+    async fn handle(&self, _: ListKnown) -> Result<Vec<Listed>, Problem> {
+        self.triage.read_settings().await;
+        Ok(self.triage.settings.borrow().known.clone())
+    }
+}
+
+impl Handle<ExportKnown> for Call {
+    async fn handle(&self, _: ExportKnown) -> Result<String, Problem> {
+        Ok(as_list(&list(&mut self.triage.settings.borrow().clone(), None).issues))
+    }
+}
+
+impl Handle<ChangeKnown> for Call {
+    async fn handle(&self, change: ChangeKnown) -> Result<Changed, Problem> {
+        let state = &self.triage;
+        let changed = match change {
+            ChangeKnown::Add(text) if KnownIssue::is_address(text.trim()) && !text.trim().contains('\n') => {
+                follow(self, text.trim()).await?
+            }
+            ChangeKnown::Add(text) => add(self, &text).await?,
+            ChangeKnown::AddFile => add(self, &attached_text(self).await?).await?,
+            ChangeKnown::AddFrom(log) => {
+                let (mut head, mut chunks) = (Vec::new(), Chunks::new(&self.text(log)?.blob()));
+                while head.len() < OWN_RULE_BYTES
+                    && let Some(chunk) = chunks.next().await?
+                {
+                    head.extend_from_slice(chunk);
+                }
+                add(self, &String::from_utf8_lossy(&head)).await?
+            }
+            ChangeKnown::Replace { old, new } => {
+                let replace = |settings: &mut Settings| {
+                    let issues = &mut list(settings, None).issues;
+                    let is_replaced =
+                        |issue: &KnownIssue| old.iter().chain(&new).any(|it| it.looks_for_the_same(issue));
+                    let place = issues.iter().position(is_replaced).unwrap_or(issues.len());
+                    issues.retain(|issue| !is_replaced(issue));
+                    issues.splice(place..place, new.clone());
+                };
+                state.change_settings(replace).await;
+                Changed::default()
+            }
+            ChangeKnown::RemoveList(url) => {
+                state.change_settings(|settings| settings.known.retain(|list| list.url.as_ref() != Some(&url))).await;
+                Changed::default()
+            }
+        };
+        settle(self).await;
+        self.publish();
+        Ok(changed)
+    }
+}
+
+/// The list with this address, or the user's own. It is made if need be.
+fn list<'a>(settings: &'a mut Settings, url: Option<&str>) -> &'a mut Listed {
+    let index = settings.known.iter().position(|list| list.url.as_deref() == url).unwrap_or_else(|| {
+        settings.known.push(Listed { url: url.map(str::to_owned), issues: Vec::new() });
+        settings.known.len() - 1
+    });
+    &mut settings.known[index]
+}
+
+/// The issues in `text` that can be used, and what is wrong with the others. An error if all are wrong.
+fn usable(text: &str) -> Result<(Vec<KnownIssue>, Vec<String>), Problem> {
+    let found = read(text);
+    let (rules, refused) = Rules::new(&found.issues);
+    let (issues, problems): (Vec<_>, _) = (rules.issues().cloned().collect(), [found.problems, refused].concat());
+    if issues.is_empty() && !problems.is_empty() {
+        return Err(Problem::new("No known issue was added", problems.join(" ")));
+    }
+    Ok((issues, problems))
+}
+
+async fn add(worker: &Worker, text: &str) -> Result<Changed, Problem> {
+    let (issues, problems) = usable(text)?;
+    let own = || list(&mut worker.triage.settings.borrow().clone(), None).issues.clone();
+    let repeats = issues.iter().filter(|issue| own().iter().any(|old| old.looks_for_the_same(issue))).count();
+    let add = |settings: &mut Settings| {
+        let own = &mut list(settings, None).issues;
+        for issue in &issues {
+            if !own.iter().any(|old| old.looks_for_the_same(issue)) {
+                own.push(issue.clone());
+            }
+        }
+    };
+    worker.triage.change_settings(add).await;
+    let repeated = if repeats > 0 { format!("; {repeats} you had already") } else { String::new() };
+    Ok(Changed { summary: format!("Added {}{repeated}.", count(issues.len() - repeats, "known issue")), problems })
+}
+
+async fn follow(worker: &Worker, url: &str) -> Result<Changed, Problem> {
+    let (issues, problems) = usable(&sources::fetch_text(worker, url, TRIAGE_FILE_BYTES).await?)?;
+    worker.triage.change_settings(|settings| list(settings, Some(url)).issues.clone_from(&issues)).await;
+    Ok(Changed { summary: format!("Loaded {}.", count(issues.len(), "known issue")), problems })
+}
+
+/// Fetches the followed lists again, once a visit and in the background. One that cannot be read stays as it was.
+pub fn refresh_lists_once(worker: &Rc<Worker>) {
+    if worker.triage.lists_refreshed.replace(true) {
+        return;
+    }
+    let (worker, before) = (worker.clone(), worker.triage.settings.borrow().known.clone());
+    spawn_local(async move {
+        for url in before.iter().filter_map(|list| list.url.as_ref()) {
+            follow(&worker, url).await.ok();
+        }
+        if worker.triage.settings.borrow().known != before {
+            settle(&worker).await;
+            worker.publish();
+        }
+    });
+}

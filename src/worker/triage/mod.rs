@@ -1,0 +1,216 @@
+//! Turns the open logs into the page's report: labels known issues, compares with the baseline, and groups.
+
+mod groups;
+mod history;
+mod known;
+mod preview;
+mod store;
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use futures::lock::Mutex;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Blob;
+
+pub use history::remember;
+use store::{Settings, Store, Trouble};
+
+use super::viewer::{Chunks, Text};
+use super::{Call, Worker, breathe};
+use crate::limits::{OWN_RULE_BYTES, TRIAGE_FILE_BYTES};
+use crate::protocol::{LogId, Problem};
+use crate::report::{Baseline, Choice, KnownIssue, LogReport, Report};
+use crate::triage::baseline::{self, Lines};
+use crate::triage::group_with;
+use crate::triage::known::{Findings, Rules, Scan, label, label_excerpt};
+
+#[derive(Default)]
+pub struct State {
+    settings: RefCell<Settings>,
+    /// Set while `settings` and `history` hold more than the browser's storage does.
+    trouble: Cell<Option<Trouble>>,
+    /// The known issues of `settings`, compiled.
+    rules: RefCell<Arc<Rules>>,
+    findings: RefCell<HashMap<LogId, Findings>>,
+    baseline: RefCell<(Vec<LogId>, Rc<Lines>)>,
+    link: RefCell<Link>,
+    history: Mutex<history::Memory>,
+    /// Set while the next load only brings back what a reload dropped.
+    restoring: Cell<bool>,
+    lists_refreshed: Cell<bool>,
+    /// Counts the previews of rules, so that each can tell when it is out of date.
+    previews: Cell<u32>,
+}
+
+/// What the open link brought. It holds while the link is open, and is never stored.
+#[derive(Default)]
+struct Link {
+    logs: Vec<LogId>,
+    choices: Vec<Choice>,
+    baseline: Option<Baseline>,
+}
+
+impl State {
+    /// Starts matching a log that is being loaded. Hand it to [`Self::scanned`] at the log's end.
+    pub fn scan(&self) -> Scan {
+        Scan::new(self.rules.borrow().clone())
+    }
+
+    pub fn scanned(&self, log: LogId, scan: Scan) {
+        self.findings.borrow_mut().insert(log, scan.finish());
+    }
+
+    pub fn adopt(&self, report: &Report, logs: &[LogId]) {
+        self.link.replace(Link {
+            logs: logs.to_vec(),
+            choices: report.choices.clone(),
+            baseline: report.baseline.clone(),
+        });
+    }
+
+    /// Keeps the next load out of the history, which has it already or has been erased since.
+    pub fn expect_restore(&self) {
+        self.restoring.set(true);
+    }
+
+    fn choices(&self) -> Vec<Choice> {
+        [self.link.borrow().choices.as_slice(), &self.settings.borrow().choices].concat()
+    }
+
+    fn use_settings(&self, settings: Settings) {
+        if self.settings.borrow().known != settings.known {
+            let issues: Vec<KnownIssue> = settings.known.iter().flat_map(|list| list.issues.clone()).collect();
+            self.rules.replace(Arc::new(Rules::new(&issues).0));
+        }
+        self.settings.replace(settings);
+    }
+
+    /// Takes up what this tab or another has stored.
+    async fn read_settings(&self) {
+        if self.trouble.get().is_none() {
+            match async { Store::open().await?.settings().await }.await {
+                Ok(settings) => self.use_settings(settings),
+                Err(trouble) => self.trouble.set(Some(trouble)),
+            }
+        }
+    }
+
+    /// Changes the settings for this tab whatever happens, and stores the change if it can.
+    async fn change_settings(&self, change: impl Fn(&mut Settings)) {
+        let stored = async { Store::open().await?.change_settings(&change).await }.await;
+        self.trouble.set(stored.as_ref().err().copied().or(self.trouble.get()));
+        let settings = stored.ok().filter(|_| self.trouble.get().is_none()).unwrap_or_else(|| {
+            let mut settings = self.settings.borrow().clone();
+            change(&mut settings);
+            settings
+        });
+        self.use_settings(settings);
+    }
+}
+
+/// Brings the matches of every finished log up to date with the stored rules. Call it before a final report.
+pub async fn settle(worker: &Rc<Worker>) {
+    let state = &worker.triage;
+    state.read_settings().await;
+    known::refresh_lists_once(worker);
+    loop {
+        let rules = state.rules.borrow().clone();
+        let stale = state.findings.borrow().iter().find(|(_, findings)| !findings.are_of(&rules)).map(|(log, _)| *log);
+        let Some(log) = stale else { return };
+        let findings = match worker.text(log) {
+            Ok(text) => scan_again(&text, rules, || true).await,
+            Err(problem) => Err(problem),
+        };
+        // A log that was closed, or whose file is gone, has no matches.
+        match findings {
+            Ok(findings) => state.findings.borrow_mut().insert(log, findings),
+            Err(_) => state.findings.borrow_mut().remove(&log),
+        };
+    }
+}
+
+/// Runs rules over a stored log, for as long as they are `wanted`.
+async fn scan_again(text: &Text, rules: Arc<Rules>, wanted: impl Fn() -> bool) -> Result<Findings, Problem> {
+    let mut left = if rules.read_text() { u64::MAX } else { OWN_RULE_BYTES as u64 };
+    let mut scan = Scan::new(rules);
+    let mut chunks = Chunks::new(&text.blob());
+    while left > 0
+        && wanted()
+        && let Some(chunk) = chunks.next().await?
+    {
+        left = left.saturating_sub(chunk.len() as u64);
+        scan.push(chunk);
+        breathe().await;
+    }
+    Ok(scan.finish())
+}
+
+pub fn group(worker: &Worker, mut logs: Vec<LogReport>) -> Report {
+    let (state, ids) = (&worker.triage, worker.log_ids());
+    forget_closed(worker, &ids);
+    for (log, id) in logs.iter_mut().zip(&ids) {
+        match state.findings.borrow().get(id) {
+            Some(findings) => label(log, findings),
+            None if state.link.borrow().logs.contains(id) => label_excerpt(log, &state.rules.borrow()),
+            None => {}
+        }
+    }
+
+    // The baseline's logs stay in the report, for the viewer, but have no part in its groups.
+    let (base_ids, lines) = &*state.baseline.borrow();
+    let in_base = |index: &usize| base_ids.contains(&ids[*index]);
+    let (base_places, places): (Vec<usize>, Vec<usize>) = (0..logs.len()).partition(in_base);
+    let mut take = |places: &[usize]| places.iter().map(|place| std::mem::take(&mut logs[*place])).collect::<Vec<_>>();
+    let (base, mut compared) = (take(&base_places), take(&places));
+    let summary = (!base.is_empty()).then(|| baseline::compare(&mut compared, &base, lines));
+
+    let mut report = group_with(compared, &state.choices());
+    report.groups.iter_mut().flat_map(|group| &mut group.members).for_each(|member| member.log = places[member.log]);
+    for (place, log) in places.iter().zip(report.logs.drain(..)).chain(base_places.iter().zip(base)) {
+        logs[*place] = log;
+    }
+    let baseline =
+        summary.map(|summary| Baseline { gone: if places.is_empty() { Vec::new() } else { summary.gone }, ..summary });
+    Report { logs, baseline: baseline.or(state.link.borrow().baseline.clone()), ..report }
+}
+
+fn forget_closed(worker: &Worker, open: &[LogId]) {
+    let state = &worker.triage;
+    let mut open = open.to_vec();
+    open.sort();
+    let is_open = |log: &LogId| open.binary_search(log).is_ok();
+    state.findings.borrow_mut().retain(|log, _| is_open(log));
+    if !state.link.borrow().logs.iter().any(is_open) {
+        state.link.take();
+    }
+    if !state.baseline.borrow().0.iter().all(is_open) {
+        state.baseline.take();
+        worker.viewer.set_novelty(None);
+    }
+}
+
+/// The text of the file beside a question, whatever its encoding.
+async fn attached_text(call: &Call) -> Result<String, Problem> {
+    let unreadable = |advice| Problem::new("The file could not be read", advice);
+    let file =
+        call.files.first().and_then(|file| file.dyn_ref::<Blob>()).ok_or_else(|| unreadable("Choose it again."))?;
+    if file.size() > TRIAGE_FILE_BYTES as f64 {
+        return Err(unreadable("It is too large to be a list of known issues or a history. Choose another."));
+    }
+    let buffer =
+        JsFuture::from(file.array_buffer()).await.map_err(|_| unreadable("It may have moved. Choose it again."))?;
+    Ok(crate::triage::decode(&js_sys::Uint8Array::new(&buffer).to_vec()))
+}
+
+/// Such as "1 log" or "3 logs".
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn out_of_date() -> Problem {
+    Problem::new("That failure is no longer loaded", "Choose it again.")
+}
