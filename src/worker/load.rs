@@ -10,7 +10,6 @@ use web_sys::{AbortController, AbortSignal, Blob};
 use super::helpers::{Helpers, Job};
 use super::pace::Throttle;
 use super::viewer::Text;
-use super::{Call, Worker, breathe, sources};
 use super::{Call, Worker, breathe, sources, triage};
 use crate::engine::Analyzer;
 use crate::limits::{FEED_BYTES, HELPER_AFTER_MS, PROGRESS_MS, PUBLISH_MS};
