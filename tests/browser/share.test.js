@@ -1,0 +1,227 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+
+import { chooseFiles, clipboard, headlines, listen, pageTest, paste, settled, visit } from "./harness.js";
+
+const steps = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => `step ${from + at}\n`).join("");
+const traceback = (where, error) =>
+  `Traceback (most recent call last):\n  File "/home/maria/shop/${where}.py", line 7, in ${where}\n    check()\n${error}\n`;
+const TOKEN = `ghp_${"a1B2c3".repeat(6)}`;
+const LOG =
+  steps(1, 100) +
+  traceback("cart", "KeyError: 'total'") +
+  steps(105, 300) +
+  traceback("deploy", `ValueError: db-7 refused ${TOKEN}`) +
+  steps(305, 400);
+
+const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+const line = (page, number) => page.locator(`.log [data-line="${number}"]:not(.parked)`);
+const dialog = (page) => page.getByRole("dialog", { name: "Share" });
+
+async function copy(page, scope = page, name = "Copy link") {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await button(scope, name).click();
+  for (;;) {
+    const text = await clipboard(page);
+    if (text) return text;
+    await page.waitForTimeout(50);
+  }
+}
+
+async function goTo(page, place) {
+  await page.getByLabel("Go to line").fill(place);
+  await page.keyboard.press("Enter");
+}
+
+async function openDialog(page) {
+  await button(page, "Share…").click();
+  await dialog(page).getByText(/characters ·/).waitFor();
+}
+
+async function save(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(dialog(page), name).click()]);
+  return { name: download.suggestedFilename(), content: await readFile(await download.path()) };
+}
+
+pageTest("a link opens on the sender's view, masked, without the worker or any other host", async ({ page, site, open }) => {
+  await paste(page, LOG);
+  await page.locator(".headline", { hasText: "KeyError" }).click();
+  await goTo(page, "20");
+  await page.keyboard.press("b");
+  await goTo(page, "200-202");
+  await page.keyboard.press("f");
+  await page.keyboard.type("step 20");
+  await page.keyboard.press("Enter");
+  await page.locator(".viewer-chip").waitFor();
+  const link = await copy(page);
+  await page.getByText("Copied the link · 2 items masked").waitFor();
+  await page.getByText("colleagues cannot open it").waitFor();
+  assert.match(link, /[a-z0-9]$/);
+  assert.ok(link.startsWith(`${site.url}#`) && link.length <= 2000);
+
+  const reader = await open(null);
+  const requests = [];
+  reader.context().on("request", (request) => requests.push(request.url()));
+  let releaseWorker;
+  const held = new Promise((resolve) => (releaseWorker = resolve));
+  await reader.context().route(/worker.*\.wasm/, (route) => held.then(() => route.continue()));
+  await visit(reader, link);
+  await reader.getByText(/This is an excerpt: \d+ of the log's 400 lines/).waitFor();
+  await settled(reader);
+  assert.deepEqual(await headlines(reader), (await headlines(page)).map((it) => it.replace(TOKEN, "[masked]")));
+  assert.equal(await reader.title(), await page.title());
+  await reader.locator(".evidence").getByText("/home/[user]/shop/cart.py").waitFor();
+  assert.match(await reader.locator(".viewer-chip").textContent(), /step 20/);
+
+  releaseWorker();
+  await line(reader, 201).and(reader.locator(".selected")).getByText("step 201").waitFor();
+  await line(reader, 20).and(reader.locator(".bookmarked")).getByText("step 20").waitFor();
+  assert.deepEqual(requests.filter((url) => !url.startsWith(site.url)), []);
+
+  // The reader's own choice goes into the link that they pass on.
+  await reader.locator(".headline", { hasText: "ValueError" }).click();
+  const third = await open(await copy(reader));
+  await third.locator(".evidence").getByText("deploy.py").waitFor();
+});
+
+pageTest("a damaged link is explained, and what was loaded stays", async ({ page, open }) => {
+  await paste(page, LOG);
+  const [link, before] = [await copy(page), await headlines(page)];
+  const altered = link.slice(0, -30) + (link.at(-30) === "A" ? "B" : "A") + link.slice(-29);
+  for (const [damaged, message] of [
+    [link.slice(0, -40), "40 characters are missing"],
+    [altered, "was altered"],
+    [link.replace("report=1.", "report=7."), "newer version"],
+  ]) {
+    await paste(page, damaged);
+    await page.getByRole("alert").filter({ hasText: message }).waitFor();
+    assert.deepEqual(await headlines(page), before);
+  }
+  await (await open(altered)).getByRole("alert").filter({ hasText: "was altered" }).waitFor();
+});
+
+pageTest("the dialog shows what leaves, and the sender has the last word", async ({ page, open }) => {
+  await paste(page, LOG);
+  await copy(page);
+  await button(page, "Set a public address").click();
+  await dialog(page).getByLabel("Public address").fill("https://ci.example.org/faultline/");
+  await dialog(page).getByLabel("Note for the reader").fill("Since <b>Tuesday</b>");
+  await dialog(page).getByRole("checkbox", { name: "maria" }).uncheck();
+  await dialog(page).getByLabel("Mask more").fill("db-7");
+  await page.keyboard.press("Enter");
+  await dialog(page).getByLabel("The whole log").check();
+  const link = await copy(page, dialog(page), "Copy this link");
+  assert.ok(link.startsWith("https://ci.example.org/faultline/#"));
+  await dialog(page).getByText(`${link.length.toLocaleString("en")} characters · 2 items masked`).waitFor();
+  const preview = await dialog(page).getByRole("region", { name: "What the link holds" }).textContent();
+  assert.match(preview, /\[masked\] refused \[masked\].*\/home\/maria\/.*step 399/s);
+  assert.doesNotMatch(preview, /db-7|ghp_/);
+
+  const reader = await open();
+  await paste(reader, link);
+  await reader.getByText("It holds all 400 lines").waitFor();
+  await reader.getByText("Since <b>Tuesday</b>").waitFor();
+  assert.ok((await headlines(reader)).some((headline) => headline.includes("[masked] refused [masked]")));
+
+  await page.reload();
+  await page.locator(".headline").first().waitFor();
+  assert.ok((await copy(page)).startsWith("https://ci.example.org/faultline/#"));
+  assert.equal(await page.getByText("colleagues cannot open it").count(), 0);
+});
+
+pageTest("the full log loads on a click, and says if it has changed or expired", async ({ page, open, t }) => {
+  let [served, requests] = [LOG, 0];
+  const ci = await listen((_, response) => {
+    requests += 1;
+    response.writeHead(served ? 200 : 410, { "access-control-allow-origin": "*", "content-type": "text/plain" });
+    response.end(served ?? "Gone");
+  });
+  t.after(ci.close);
+  await paste(page, `${ci.origin}/job.log`);
+  await goTo(page, "200-202");
+  const link = await copy(page);
+  async function loadFullLog() {
+    requests = 0;
+    const reader = await open(link);
+    await reader.getByText("This is an excerpt").waitFor();
+    assert.equal(requests, 0);
+    await reader.getByRole("button", { name: "Load the full log" }).click();
+    return reader;
+  }
+
+  const same = await loadFullLog();
+  await same.getByText("The full log has taken the excerpt's place").waitFor();
+  await line(same, 201).and(same.locator(".selected")).waitFor();
+  await line(same, 205).getByText("step 205").waitFor();
+  assert.deepEqual(await headlines(same), await headlines(page));
+  assert.equal(await same.getByText("This is an excerpt").count(), 0);
+
+  served = `a later run\n${LOG}`;
+  await (await loadFullLog()).getByRole("alert").filter({ hasText: "has changed" }).waitFor();
+
+  served = null;
+  const late = await loadFullLog();
+  await late.getByRole("alert").filter({ hasText: /expire/ }).waitFor();
+  assert.equal((await headlines(late)).length, 2);
+});
+
+pageTest("Markdown, a new issue and a search are one click each", async ({ page }) => {
+  await page.evaluate(() => (window.open = (url) => (window.opened = url)));
+  async function opened(scope, name) {
+    await page.evaluate(() => (window.opened = undefined));
+    await button(scope, name).click();
+    return new URL(await (await page.waitForFunction(() => window.opened)).jsonValue());
+  }
+  await paste(page, LOG);
+  await page.locator(".headline", { hasText: "KeyError" }).click();
+  const card = page.locator(".findings");
+  const markdown = await copy(page, card, "Copy as Markdown");
+  assert.match(markdown, /^### `KeyError.*\n104 \| KeyError: 'total'\n.*\[Open in Faultline\]\(http/s);
+  assert.ok(!markdown.includes(TOKEN));
+
+  // No repository is known yet, so the dialog asks.
+  await button(card, "Open an issue").click();
+  await dialog(page).getByLabel("Repository on GitHub").fill("https://gitlab.com/acme/shop");
+  const issue = await opened(dialog(page), "Open an issue");
+  assert.equal(issue.origin + issue.pathname, "https://gitlab.com/acme/shop/-/issues/new");
+  assert.match(issue.searchParams.get("issue[title]"), /^KeyError/);
+  const [fingerprint] = issue.searchParams.get("issue[description]").match(/\d+-[0-9a-f]{16}/);
+  assert.equal((await opened(dialog(page), "Search for the fingerprint")).searchParams.get("search"), `"${fingerprint}"`);
+  assert.match(await copy(page, dialog(page), "Copy a “seen again” comment"), /^Seen again: `KeyError/);
+  await page.keyboard.press("Escape");
+  assert.match((await opened(card, "Search for this")).searchParams.get("search"), /^KeyError total/);
+});
+
+pageTest("saved files hold everything, masked", async ({ page, open }) => {
+  await chooseFiles(page, { "linux.log": LOG, "mac.log": steps(1, 5) + traceback("cart", "KeyError: 'total'") });
+  await goTo(page, "3-4");
+  await openDialog(page);
+  const [html, saved] = [await save(page, "Save an HTML report"), await save(page, "Save a Faultline file")];
+  const expected = (await headlines(page)).map((it) => it.replace(TOKEN, "[masked]"));
+
+  const reader = await open();
+  await chooseFiles(reader, { [saved.name]: saved.content });
+  assert.deepEqual(await headlines(reader), expected);
+  await line(reader, 4).and(reader.locator(".selected")).getByText("step 4").waitFor();
+  await goTo(reader, "304");
+  await line(reader, 304).getByText("db-7 refused [masked]").waitFor();
+  await chooseFiles(reader, { "cut.faultline": saved.content.subarray(0, 200) });
+  await reader.getByRole("alert").filter({ hasText: "cut short" }).waitFor();
+
+  const offline = await open(null, { javaScriptEnabled: false, offline: true });
+  await offline.setContent(html.content.toString());
+  assert.deepEqual((await offline.locator("h2").allTextContents()).sort(), expected.toSorted());
+  assert.match(await offline.locator("body").textContent(), /step 399/);
+  assert.doesNotMatch(html.content.toString(), /maria|ghp_/);
+});
+
+pageTest("a link reads on a phone", async ({ page, open }) => {
+  await paste(page, LOG);
+  const phone = await open(await copy(page), { viewport: { width: 360, height: 720 }, isMobile: true });
+  const cause = await phone.locator(".evidence-line.cause").first().boundingBox();
+  assert.ok(cause.y + cause.height < 720, "the cause shows without scrolling");
+  await phone.getByRole("button", { name: "Share…" }).click();
+  await dialog(phone).getByText(/characters ·/).waitFor();
+  const overflow = (element) => element.scrollWidth - element.clientWidth;
+  assert.deepEqual([await phone.locator("html").evaluate(overflow), await dialog(phone).evaluate(overflow)], [0, 0]);
+});
