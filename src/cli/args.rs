@@ -40,6 +40,9 @@ pub(super) struct Args {
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", exclusive = true)]
     pub completions: Option<clap_complete::Shell>,
+
+    #[command(flatten)]
+    pub share: super::share::Options,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

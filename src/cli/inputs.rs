@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::progress::Progress;
+use crate::link;
 use crate::source::unpack::{self, Input, Joined};
 
 const STANDARD_INPUT: &str = "-";
@@ -24,6 +25,7 @@ pub(super) struct Source {
 enum Place {
     StandardInput,
     File(PathBuf),
+    Link(String),
     /// The steps of one job, from GitHub's archive of a run.
     Steps(Vec<PathBuf>),
     Unreachable(String),
@@ -35,6 +37,8 @@ pub(super) fn expand(arguments: &[PathBuf]) -> Vec<Source> {
         let mut add = |name, found, place| sources.push(Source { name, argument, found, place });
         if path == Path::new(STANDARD_INPUT) {
             add(name(path), false, Place::StandardInput);
+        } else if let Some(link) = path.to_str().filter(|text| link::is_link(text)) {
+            add(format!("the link in argument {}", argument + 1), false, Place::Link(link.to_owned()));
         } else if path.is_dir() {
             walk(path).into_iter().for_each(|(name, place)| add(name, true, place));
         } else {
@@ -84,7 +88,7 @@ impl Source {
             Place::StandardInput => None,
             Place::File(path) => size(path),
             Place::Steps(paths) => paths.iter().map(size).sum(),
-            Place::Unreachable(_) => Some(0),
+            Place::Link(_) | Place::Unreachable(_) => Some(0),
         }
     }
 
@@ -92,6 +96,7 @@ impl Source {
     pub(super) fn open(&self, progress: &Progress) -> Result<Input, String> {
         match &self.place {
             Place::StandardInput => Ok(Input::Stream(Box::new(progress.watch(io::stdin())))),
+            Place::Link(link) => Ok(Input::Stream(Box::new(io::Cursor::new(link.clone())))),
             Place::File(path) => match File::open(path) {
                 Ok(file) if path.is_file() => Ok(Input::File(Box::new(progress.watch(file)))),
                 Ok(pipe) => Ok(Input::Stream(Box::new(progress.watch(pipe)))),

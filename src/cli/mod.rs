@@ -5,6 +5,9 @@ mod inputs;
 mod json;
 mod progress;
 mod read;
+mod received;
+mod share;
+mod spool;
 mod stderr;
 mod terminal;
 
@@ -14,6 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use args::Args;
+use share::Sharing;
 
 /// The exit status when an input, or the command line, could not be read.
 const UNREADABLE: u8 = 2;
@@ -39,18 +43,23 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
         return Err("no log given. Name a file, or pipe a log in; `faultline --help` has examples".to_owned());
     }
 
-    let mut read = read::all(&args.inputs, &|_| ());
+    let spool = args.share.prepare()?;
+    let mut read = read::all(&args.inputs, spool.as_ref(), &|_| ());
     stderr::omissions(&read.omissions);
     let status = if read.omissions.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNREADABLE) };
-    if read.logs.is_empty() {
+    if read.logs.is_empty() && read.received.is_empty() {
         return Ok(status);
     }
-    let report = crate::triage::group(read.logs.drain(..).map(|(log, ())| log).collect());
+    let logs = read.logs.drain(..).map(|(log, ())| log).collect();
+    let (shared, texts) = received::join(logs, read.texts, read.received);
+    let report = &shared.report;
 
-    if args.json {
-        print(|out| json::write(out, &report, &read.omissions))?;
+    if let Some(text) = args.share.share(&Sharing { shared: &shared, spool: spool.as_ref(), texts: &texts })? {
+        print(|out| out.write_all(text.as_bytes()))?;
+    } else if args.json {
+        print(|out| json::write(out, report, &read.omissions))?;
     } else {
-        print(|out| terminal::write(out, &report, args.all))?;
+        print(|out| terminal::write(out, report, args.all))?;
     }
     Ok(status)
 }

@@ -12,6 +12,8 @@ use serde::Serialize;
 
 use super::inputs::{self, Source};
 use super::progress::Progress;
+use super::received::{self, Opened, Received};
+use super::spool::{Kept, Spool};
 use crate::engine::Analyzer;
 use crate::engine::text::Decoder;
 use crate::limits::PARALLEL_LOGS;
@@ -40,6 +42,10 @@ impl Watcher for () {
 /// What came of the inputs, in their order.
 pub(super) struct Reading<T> {
     pub logs: Vec<(LogReport, T)>,
+    /// For each of `logs`, its text, if there is a spool.
+    pub texts: Vec<Option<Kept>>,
+    /// Links and saved files, each with the number of `logs` that came before it.
+    pub received: Vec<(usize, Received)>,
     pub omissions: Omissions,
 }
 
@@ -58,7 +64,8 @@ pub(super) struct Omission {
 }
 
 enum Outcome<T> {
-    Log(Box<LogReport>, T),
+    Log(Box<LogReport>, T, Option<Kept>),
+    Received(Box<Received>),
     Skipped(Omission),
     Error(Omission),
 }
@@ -72,12 +79,17 @@ enum Event {
     Text(Vec<u8>),
     /// Holds why the log ended early, if it did.
     End(Option<String>),
+    Received(Box<Received>),
     Skipped(Omission),
     Error(Omission),
 }
 
 /// Reads `arguments`, or standard input if there is none. `watch` makes a watcher from a log's name.
-pub(super) fn all<W: Watcher>(arguments: &[PathBuf], watch: &(impl Fn(&str) -> W + Sync)) -> Reading<W::Output> {
+pub(super) fn all<W: Watcher>(
+    arguments: &[PathBuf],
+    spool: Option<&Spool>,
+    watch: &(impl Fn(&str) -> W + Sync),
+) -> Reading<W::Output> {
     let arguments = inputs::or_default(arguments);
     let sources = inputs::expand(&arguments);
     let progress = Progress::new(sources.iter().map(Source::size).sum());
@@ -87,8 +99,8 @@ pub(super) fn all<W: Watcher>(arguments: &[PathBuf], watch: &(impl Fn(&str) -> W
     let mut outcomes: Vec<_> = thread::scope(|scope| {
         let start_lane = |_| {
             let ((events, received), (recycle, spares)) = (mpsc::sync_channel(CHUNKS_AHEAD), mpsc::channel());
-            scope.spawn(|| Reader { events, spares }.run(&sources, &next, &progress));
-            scope.spawn(move || analyse(&received, &recycle, watch))
+            scope.spawn(|| Reader { events, spares }.run(&sources, &next, &progress, spool));
+            scope.spawn(move || analyse(&received, &recycle, spool, watch))
         };
         let lanes: Vec<_> = (0..lanes).map(start_lane).collect();
         lanes.into_iter().flat_map(|lane| lane.join().unwrap_or_else(|panic| panic::resume_unwind(panic))).collect()
@@ -96,12 +108,17 @@ pub(super) fn all<W: Watcher>(arguments: &[PathBuf], watch: &(impl Fn(&str) -> W
     progress.clear();
     outcomes.sort_by_key(|(source, _)| *source);
 
-    let mut reading = Reading { logs: Vec::new(), omissions: Omissions::default() };
+    let mut reading =
+        Reading { logs: Vec::new(), texts: Vec::new(), received: Vec::new(), omissions: Omissions::default() };
     let mut is_barren = vec![true; arguments.len()];
     for (source, outcome) in outcomes {
         is_barren[sources[source].argument] &= matches!(outcome, Outcome::Skipped(_));
         match outcome {
-            Outcome::Log(report, watched) => reading.logs.push((*report, watched)),
+            Outcome::Log(report, watched, text) => {
+                reading.logs.push((*report, watched));
+                reading.texts.push(text);
+            }
+            Outcome::Received(received) => reading.received.push((reading.logs.len(), *received)),
             Outcome::Skipped(omission) => reading.omissions.skipped.push(omission),
             Outcome::Error(omission) => reading.omissions.errors.push(omission),
         }
@@ -115,9 +132,11 @@ pub(super) fn all<W: Watcher>(arguments: &[PathBuf], watch: &(impl Fn(&str) -> W
 fn analyse<W: Watcher>(
     events: &Receiver<Event>,
     recycle: &Sender<Vec<u8>>,
+    spool: Option<&Spool>,
     watch: impl Fn(&str) -> W,
 ) -> Vec<(usize, Outcome<W::Output>)> {
     let (mut outcomes, mut source, mut open) = (Vec::new(), 0, None);
+    let mut kept = Kept::default();
     for event in events {
         match event {
             Event::Source(index) => source = index,
@@ -126,6 +145,7 @@ fn analyse<W: Watcher>(
                 if let Some((analyzer, watcher)) = &mut open {
                     analyzer.push(&text);
                     watcher.push(&text);
+                    spool.inspect(|spool| spool.keep(&mut kept, &text));
                 }
                 // The reader may have finished.
                 let _ = recycle.send(text);
@@ -135,8 +155,10 @@ fn analyse<W: Watcher>(
                 let mut report = analyzer.finish();
                 report.notes.extend(cut.as_deref().map(cut_note));
                 let watched = watcher.finish(&mut report);
-                outcomes.push((source, Outcome::Log(Box::new(report), watched)));
+                let text = spool.map(|_| std::mem::take(&mut kept));
+                outcomes.push((source, Outcome::Log(Box::new(report), watched, text)));
             }
+            Event::Received(received) => outcomes.push((source, Outcome::Received(received))),
             Event::Skipped(omission) => outcomes.push((source, Outcome::Skipped(omission))),
             Event::Error(omission) => outcomes.push((source, Outcome::Error(omission))),
         }
@@ -150,13 +172,14 @@ struct Reader {
 }
 
 impl Reader {
-    fn run(self, sources: &[Source], next: &AtomicUsize, progress: &Progress) {
+    fn run(self, sources: &[Source], next: &AtomicUsize, progress: &Progress, spool: Option<&Spool>) {
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(source) = sources.get(index) else { return };
             self.send(Event::Source(index));
-            match source.open(progress) {
-                Ok(input) => Unpacker::new(source.name.clone(), input).for_each(|member| match member {
+            match source.open(progress).and_then(|input| received::open(input, spool)) {
+                Ok(Opened::Report(received)) => self.send(Event::Received(received)),
+                Ok(Opened::Logs(input)) => Unpacker::new(source.name.clone(), input).for_each(|member| match member {
                     Ok(member) => self.read(member, source.found),
                     Err(lost) => self.send(Event::Error(Omission { name: lost.name, cause: lost.cause })),
                 }),

@@ -16,6 +16,10 @@ pub(super) fn warning(message: &str) {
     say("warning", AnsiColor::Yellow.on_default().bold(), message);
 }
 
+pub(super) fn note(message: &str) {
+    say("note", Style::new().bold(), message);
+}
+
 pub(super) fn omissions(omissions: &Omissions) {
     for skipped in omissions.skipped.iter().take(SKIPPED_SHOWN) {
         warning(&format!("skipped {}: it is {}", skipped.name, skipped.cause));
