@@ -7,7 +7,7 @@ use super::layout::model::{Focus, Outline};
 use super::{State, history};
 use crate::app::{App, Reveal};
 use crate::limits::FILTERS;
-use crate::report::{Failure, LogReport, Role, Span, View};
+use crate::report::{Failure, LogReport, Role, View};
 
 pub fn start(app: App) {
     let State { model, arriving, .. } = app.viewer;
@@ -43,9 +43,8 @@ fn read_outline(app: App) {
     let id = app.shown_log();
     let outline = id.and_then(|id| {
         app.log(id, |log| {
-            let mut failures = LineSet::default();
             let occurrences = log.failures.iter().flat_map(|failure| &failure.occurrences);
-            occurrences.for_each(|occurrence| failures.insert(Span::line(occurrence.line)));
+            let failures = LineSet::of(&mut occurrences.map(|occurrence| occurrence.line));
             let quote = || log.quoted_lines().iter().map(|line| (line.line, line.text.clone())).collect();
             let excerpt: Option<Vec<_>> = (!app.has_text(id)).then(quote);
             let lines = excerpt.iter().flatten().last().map_or(log.lines, |&(last, _)| log.lines.max(last));

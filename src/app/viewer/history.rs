@@ -81,6 +81,7 @@ pub fn arrive(app: App) {
 
 /// Changes the model with a jump that Back undoes.
 pub fn visit(app: App, jump: &dyn Fn(&mut Model)) {
+    app.loading.stop_following();
     untrack(|| record(app, true));
     jump(&mut app.viewer.model.write());
 }

@@ -59,7 +59,10 @@ fn search(app: App) -> AnyView {
     let begin = move || typed.try_get_untracked().map(|typed| model.write().search_for(typed));
     // Dropping the timeout that the last key set cancels it.
     Effect::new(move |_: Option<Timeout>| {
-        typed.track();
+        // The end of a load must not take the user away from a match.
+        if !typed.read().text.is_empty() {
+            app.loading.stop_following();
+        }
         Timeout::new(TYPING_REST_MS, move || _ = begin())
     });
     let on_enter = move |backwards: bool| {

@@ -20,7 +20,20 @@ struct Block {
 }
 
 impl LineSet {
+    /// Quick for lines in any order, as [`Self::insert`] is only for ascending ones.
+    pub fn of(lines: &mut dyn Iterator<Item = u64>) -> Self {
+        let mut set = Self::default();
+        lines.for_each(|line| set.set_bits(Span::line(line)));
+        set.recount_from(0);
+        set
+    }
+
     pub fn insert(&mut self, span: Span) {
+        self.set_bits(span);
+        self.recount_from(self.position(span.first));
+    }
+
+    fn set_bits(&mut self, span: Span) {
         if span.first > span.last {
             return;
         }
@@ -37,7 +50,10 @@ impl LineSet {
             block.count += u64::from((bits & !*word).count_ones());
             *word |= bits;
         }
-        for at in self.position(span.first).max(1)..self.blocks.len() {
+    }
+
+    fn recount_from(&mut self, block: usize) {
+        for at in block.max(1)..self.blocks.len() {
             self.blocks[at].earlier = self.blocks[at - 1].earlier + self.blocks[at - 1].count;
         }
     }
@@ -144,6 +160,7 @@ mod tests {
                 model.extend(base + first..=base + first + length);
             }
             prop_assert_eq!(set.count(), model.len() as u64);
+            prop_assert_eq!(LineSet::of(&mut model.iter().rev().copied()).count(), set.count());
             let all = set.runs(Span { first: 0, last: u64::MAX });
             prop_assert!(all.iter().flat_map(|run| run.first..=run.last).eq(model.iter().copied()));
             for line in spans.iter().flat_map(|&(first, length)| [base + first, base + first + length + 1]) {

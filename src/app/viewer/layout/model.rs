@@ -147,10 +147,8 @@ impl Model {
 
     /// The bookmarks of this log.
     pub fn bookmarked(&self) -> LineSet {
-        let mut lines = LineSet::default();
         let own = self.bookmarks.iter().filter(|(log, _)| Some(*log) == self.log.id);
-        own.for_each(|&(_, line)| lines.insert(Span::line(line)));
-        lines
+        LineSet::of(&mut own.map(|&(_, line)| line))
     }
 
     /// The bookmarks of `logs`, as a link carries them.
