@@ -113,6 +113,10 @@ pub fn draw(row: &HtmlElement, look: &Look, before: Option<&Look>) {
             let text = child(row, "span", "log-text", "");
             if let Some(shown) = shown {
                 write(&text, shown);
+                // Or the browser leaves the line out of what it copies.
+                if shown.text.is_empty() {
+                    child(&text, "br", "", "");
+                }
                 if let Some(bytes) = shown.clipped {
                     button(row, "log-more", &format!("Open line ({})", format::bytes(bytes)), OPEN_LINE);
                 }
