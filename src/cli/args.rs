@@ -15,6 +15,7 @@ Examples:
 
 Exit status:
   0  The inputs were read, whatever they hold
+  1  --fail-on found such a failure
   2  An input could not be read; the rest is still reported";
 
 /// Finds what really failed in a CI log, fingerprints it and makes a link that outlives the log.
@@ -43,6 +44,9 @@ pub(super) struct Args {
 
     #[command(flatten)]
     pub share: super::share::Options,
+
+    #[command(flatten)]
+    pub triage: super::triage::Options,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -10,6 +10,7 @@ mod share;
 mod spool;
 mod stderr;
 mod terminal;
+mod triage;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
@@ -44,14 +45,15 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
     }
 
     let spool = args.share.prepare()?;
-    let mut read = read::all(&args.inputs, spool.as_ref(), &|_| ());
+    let triage = args.triage.prepare()?;
+    let mut read = read::all(&args.inputs, spool.as_ref(), &|_| triage.watcher());
     stderr::omissions(&read.omissions);
     let status = if read.omissions.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNREADABLE) };
     if read.logs.is_empty() && read.received.is_empty() {
         return Ok(status);
     }
     let logs = read.logs.drain(..).map(|(log, ())| log).collect();
-    let (shared, texts) = received::join(logs, read.texts, read.received);
+    let (shared, texts) = received::join(logs, read.texts, read.received, &triage);
     let report = &shared.report;
 
     if let Some(text) = args.share.share(&Sharing { shared: &shared, spool: spool.as_ref(), texts: &texts })? {
@@ -61,7 +63,7 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
     } else {
         print(|out| terminal::write(out, report, args.all))?;
     }
-    Ok(status)
+    Ok(if status == ExitCode::SUCCESS && triage.fails(report) { ExitCode::FAILURE } else { status })
 }
 
 /// Writes to standard output, with colour only where it is wanted.

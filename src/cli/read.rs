@@ -32,13 +32,6 @@ pub(super) trait Watcher {
     fn finish(self, report: &mut LogReport) -> Self::Output;
 }
 
-impl Watcher for () {
-    type Output = ();
-
-    fn push(&mut self, _: &[u8]) {}
-    fn finish(self, _: &mut LogReport) {}
-}
-
 /// What came of the inputs, in their order.
 pub(super) struct Reading<T> {
     pub logs: Vec<(LogReport, T)>,

@@ -5,11 +5,12 @@ use std::io::{self, Cursor, Read, Seek};
 use super::inputs::describe;
 use super::spool::{Kept, Spool};
 use super::stderr;
+use super::triage::Triage;
 use crate::export::saved::{self, Section};
 use crate::limits::{LINK_BASE_CHARS, LINK_WHOLE_CHARS};
+use crate::link;
 use crate::report::{LogReport, Shared};
 use crate::source::unpack::Input;
-use crate::{link, triage};
 
 pub(super) struct Received {
     pub shared: Shared,
@@ -57,12 +58,14 @@ pub(super) fn join(
     mut logs: Vec<LogReport>,
     mut texts: Vec<Option<Kept>>,
     mut received: Vec<(usize, Received)>,
+    triage: &Triage,
 ) -> (Shared, Vec<Option<Kept>>) {
-    for (_, Received { shared, .. }) in &received {
+    for (_, Received { shared, .. }) in &mut received {
+        shared.report.logs.iter_mut().for_each(|log| triage.label_excerpt(log));
         let note = (!shared.view.note.is_empty()).then(|| format!("from the sender: {}", shared.view.note));
         note.into_iter().chain(shared.left_out.describe()).for_each(|note| stderr::note(&note));
     }
-    let is_alone = logs.is_empty() && received.len() == 1;
+    let is_alone = logs.is_empty() && received.len() == 1 && !triage.has_baseline();
     if let Some((_, Received { shared, texts })) = received.pop_if(|_| is_alone) {
         return (shared, texts);
     }
@@ -72,7 +75,7 @@ pub(super) fn join(
         texts.splice(at..at, their_texts);
         choices.splice(0..0, shared.report.choices);
     }
-    (Shared { report: triage::group_with(logs, &choices), ..Shared::default() }, texts)
+    (Shared { report: triage.report(logs, &choices), ..Shared::default() }, texts)
 }
 
 fn rewind(input: Input, start: Vec<u8>) -> io::Result<Input> {

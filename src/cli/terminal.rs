@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use crate::export::defuse;
-use crate::report::{Confidence, Evidence, Failure, Group, LogReport, Outcome, Report, Role};
+use crate::report::{Confidence, Evidence, Failure, Group, KnownMatch, LogReport, Outcome, Report, Role};
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
@@ -53,6 +53,7 @@ struct Printer<'a> {
 pub(super) fn write(out: &mut dyn Write, report: &Report, all: bool) -> io::Result<()> {
     let mut printer = Printer { out, report, room: if all { ALL } else { SHORT } };
     printer.summary()?;
+    printer.baseline()?;
     printer.groups()?;
     printer.quiet_logs()?;
     printer.tolerated()?;
@@ -76,6 +77,28 @@ impl Printer<'_> {
         };
         let lines = format!("({})", counted(logs.iter().map(|log| log.lines).sum(), "line"));
         writeln!(self.out, "{} in {} {}", Styled(style.bold(), &finding), Styled(PLAIN, &place), Styled(DIM, &lines))
+    }
+
+    fn baseline(&mut self) -> io::Result<()> {
+        let Some(baseline) = &self.report.baseline else { return Ok(()) };
+        writeln!(self.out, "  {}", Styled(DIM, &baseline.describe(self.report)))?;
+        for gone in baseline.gone.iter().take(self.room.names) {
+            self.field("gone", std::slice::from_ref(&gone.headline))?;
+        }
+        Ok(())
+    }
+
+    fn known(&mut self, matches: &[KnownMatch]) -> io::Result<()> {
+        for found in matches.iter().take(self.room.names) {
+            let mut parts = vec![found.label.clone()];
+            parts.extend(found.url.clone());
+            parts.extend(found.lines.last().map(|last| format!("line {}", last.line)));
+            parts.extend(found.hits.map(|hits| {
+                format!("hits: {} in 24 hours, {} in 7 days, {} in a month", hits.day, hits.week, hits.month)
+            }));
+            self.field(if found.own { "rule" } else { "known" }, &[parts.join(" · ")])?;
+        }
+        Ok(())
     }
 
     fn groups(&mut self) -> io::Result<()> {
@@ -106,7 +129,11 @@ impl Printer<'_> {
         self.field("step", failure.step.as_slice())?;
         self.field("logs", if group.logs.len() > 1 { &group.logs } else { &[] })?;
         self.field("seen", &group.traits.iter().map(|shared| shared.describe()).collect::<Vec<_>>())?;
-        self.field("known", &failure.known)?;
+        self.field(
+            "like",
+            &group.near.iter().map(|near| format!("{} ({})", near.fingerprint, near.reason)).collect::<Vec<_>>(),
+        )?;
+        self.known(&failure.matches)?;
         self.field("rerun", failure.command.as_slice())?;
 
         let mut evidence: Vec<_> = failure.evidence.iter().filter(|line| !line.text.trim().is_empty()).collect();
@@ -151,6 +178,7 @@ impl Printer<'_> {
     fn quiet_logs(&mut self) -> io::Result<()> {
         let logs = &self.report.logs;
         if let [log] = logs.as_slice() {
+            self.known(&log.matches)?;
             if !log.failures.is_empty() {
                 return Ok(());
             }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Report;
+
 /// The run that a report's logs were compared with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -12,6 +14,19 @@ pub struct Baseline {
     pub failing: bool,
     /// Its failures that no log of the report has.
     pub gone: Vec<Gone>,
+}
+
+impl Baseline {
+    /// Such as "Against main.log: 1 new, 2 shared, 0 gone." `report` is the one that holds this baseline.
+    pub fn describe(&self, report: &Report) -> String {
+        let name = match self.logs.as_slice() {
+            [name] => name.clone(),
+            names => format!("{} logs", names.len()),
+        };
+        let count = |wanted| report.groups.iter().filter(|group| group.novelty(&report.logs) == Some(wanted)).count();
+        let gone = if self.failing { format!(", {} gone", self.gone.len()) } else { String::new() };
+        format!("Against {name}: {} new, {} shared{gone}.", count(Novelty::New), count(Novelty::Shared))
+    }
 }
 
 /// A failure that only the baseline has.

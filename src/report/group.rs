@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Kind, LogReport};
+use super::{Failure, Kind, LogReport, Novelty};
 
 /// All failures with one fingerprint, across logs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,11 @@ impl Group {
     /// Its failures, each with its log. `logs` are those of the group's report.
     pub fn failures<'a>(&'a self, logs: &'a [LogReport]) -> impl Iterator<Item = (&'a LogReport, &'a Failure)> {
         self.members.iter().filter_map(|member| member.find(logs))
+    }
+
+    /// It is new if it is new in any of its logs. `None` without a baseline.
+    pub fn novelty(&self, logs: &[LogReport]) -> Option<Novelty> {
+        self.failures(logs).filter_map(|(_, failure)| failure.novelty).min_by_key(|novelty| *novelty == Novelty::Shared)
     }
 }
 

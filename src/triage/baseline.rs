@@ -29,6 +29,15 @@ impl Lines {
         self.blocks.finish(|block| learn(&mut self.shapes, block));
     }
 
+    /// Adds the lines of another of the run's logs.
+    pub fn absorb(&mut self, other: Self) {
+        if self.shapes.is_empty() {
+            self.shapes = other.shapes;
+        } else {
+            self.shapes.extend(other.shapes.into_iter().take(BASELINE_LINES.saturating_sub(self.shapes.len())));
+        }
+    }
+
     /// Whether the run has no line like this raw one.
     pub fn is_new(&self, raw: &[u8]) -> bool {
         shape(raw).is_some_and(|shape| !self.shapes.contains(&shape))
@@ -87,6 +96,10 @@ fn has_no_new_line(failure: &Failure, lines: &Lines) -> bool {
 
 /// Moves shared failures below the new ones, with a reason whose weight keeps the scores in order.
 fn demote(failures: &mut [Failure]) {
+    // A log from a link may have been compared before.
+    for failure in failures.iter_mut() {
+        failure.reasons.retain(|reason| reason.signal != Novelty::Shared.describe());
+    }
     let score = |failure: &Failure| failure.reasons.iter().map(|reason| reason.weight).sum::<i32>();
     let spread = failures.iter().map(score).max().unwrap_or(0) - failures.iter().map(score).min().unwrap_or(0);
     for failure in failures.iter_mut().filter(|failure| failure.novelty == Some(Novelty::Shared)) {

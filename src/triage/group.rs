@@ -153,7 +153,7 @@ impl Part {
 
 /// New before shared with the baseline; then by the best rank in any log, and by how many logs give it that rank.
 fn rank(group: &Group, logs: &[LogReport]) -> impl Ord + use<> {
-    let shared = group.failures(logs).all(|(_, failure)| failure.novelty == Some(Novelty::Shared));
+    let shared = group.novelty(logs) == Some(Novelty::Shared);
     let best = group.members.iter().map(|member| member.failure).min();
     let at_best: HashSet<usize> =
         group.members.iter().filter(|member| Some(member.failure) == best).map(|member| member.log).collect();

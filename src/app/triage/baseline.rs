@@ -2,13 +2,12 @@
 
 use leptos::prelude::*;
 
-use super::details::novelty;
 use super::parts::small_button;
-use crate::app::{App, format, ui};
+use crate::app::{App, ui};
 use crate::limits::TRIAGE_ROWS;
 use crate::protocol::LogId;
 use crate::protocol::triage::SetBaseline;
-use crate::report::{LogReport, Novelty, Outcome, Report};
+use crate::report::{LogReport, Outcome, Report};
 
 pub fn holds(report: &Report, log: &LogReport) -> bool {
     report.baseline.as_ref().is_some_and(|baseline| baseline.logs.contains(&log.name))
@@ -62,22 +61,10 @@ pub fn offer(app: App) -> AnyView {
 pub fn summary(app: App) -> AnyView {
     let report = app.report.get();
     let Some(baseline) = &report.baseline else { return ui::nothing() };
-    let name = match baseline.logs.as_slice() {
-        [name] => name.clone(),
-        names => format::count(names.len() as u64, "log"),
-    };
     if report.logs.iter().all(|log| holds(&report, log)) {
-        return ui::paragraph(
-            "baseline-summary",
-            format!("{name} is the baseline. Paste or drop the log to compare with it."),
-        );
+        return ui::paragraph("baseline-summary", "This is the baseline. Paste or drop the log to compare with it.");
     }
-    let count = |wanted| report.groups.iter().filter(|group| novelty(&report, group) == Some(wanted)).count();
-    let mut sentence = format!("Against {name}: {} new, {} shared", count(Novelty::New), count(Novelty::Shared));
-    if baseline.failing {
-        sentence += &format!(", {} gone", baseline.gone.len());
-    }
-    let mut parts = vec![ui::paragraph("", sentence + ".")];
+    let mut parts = vec![ui::paragraph("", baseline.describe(&report))];
     if !baseline.gone.is_empty() {
         let gone = baseline.gone.iter().take(TRIAGE_ROWS).map(|gone| ui::paragraph("near-headline", &gone.headline));
         parts.push(ui::fold("more", "Gone: failed only in the baseline", gone.collect()));

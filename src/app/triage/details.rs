@@ -13,7 +13,7 @@ pub fn labels(app: App, index: usize) -> AnyView {
         let report = app.report.get();
         let Some(group) = report.groups.get(index) else { return ui::nothing() };
         let mut badges = Vec::new();
-        match novelty(&report, group) {
+        match group.novelty(&report.logs) {
             Some(Novelty::New) => badges.push(ui::badge(Tone::Accent, Novelty::New.describe())),
             Some(Novelty::Shared) => badges.push(ui::badge(Tone::Neutral, Novelty::Shared.describe())),
             None => {}
@@ -40,14 +40,6 @@ pub fn labels(app: App, index: usize) -> AnyView {
         }
         badges.into_any()
     })
-}
-
-/// A group is new if it is new in any of its logs.
-pub fn novelty(report: &Report, group: &Group) -> Option<Novelty> {
-    group
-        .failures(&report.logs)
-        .filter_map(|(_, failure)| failure.novelty)
-        .min_by_key(|novelty| *novelty == Novelty::Shared)
 }
 
 pub fn details(app: App, index: usize) -> AnyView {

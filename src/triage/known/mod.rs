@@ -10,7 +10,7 @@ mod tests;
 mod write;
 
 pub use label::{label, label_excerpt};
-pub use read::read;
+pub use read::read_usable;
 pub use rules::Rules;
 pub use scan::{Findings, Scan};
 pub use write::{as_dotnet, as_list, draft};

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
+use super::dialect::Scope;
+use super::rules::Rule;
 use crate::limits::RULE_NESTING;
 use crate::report::{HitCounts, KnownIssue};
 
@@ -11,12 +13,19 @@ const RULE_KEYS: [&str; 4] = ["ErrorMessage", "ErrorPattern", "BuildRetry", "Exc
 
 /// The issues in a text, each once, and a sentence for each rule that could not be read.
 #[derive(Debug, Default)]
-pub struct Found {
+pub(super) struct Found {
     pub issues: Vec<KnownIssue>,
     pub problems: Vec<String>,
 }
 
-pub fn read(text: &str) -> Found {
+/// The issues in `text` that can be used, and what is wrong with the others. An error if all are wrong.
+pub fn read_usable(text: &str) -> Result<(Vec<KnownIssue>, Vec<String>), String> {
+    let Found { mut issues, mut problems } = read(text);
+    issues.retain(|issue| Rule::new(issue, Scope::Line).map_err(|problem| problems.push(problem)).is_ok());
+    if issues.is_empty() && !problems.is_empty() { Err(problems.join(" ")) } else { Ok((issues, problems)) }
+}
+
+pub(super) fn read(text: &str) -> Found {
     let mut found = Found::default();
     found.search(text, 0);
     let is_empty_list = text.split_whitespace().collect::<String>().trim_start_matches('\u{feff}') == "[]";

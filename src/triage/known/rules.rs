@@ -49,10 +49,6 @@ impl Rules {
         (Self { rules, gate }, problems)
     }
 
-    pub fn issues(&self) -> impl Iterator<Item = &KnownIssue> {
-        self.rules.iter().map(|rule| &rule.issue)
-    }
-
     /// Whether any rule needs a log's text, and not just its fingerprints.
     pub fn read_text(&self) -> bool {
         self.rules.iter().any(|rule| !rule.steps.is_empty())

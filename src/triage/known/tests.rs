@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use super::read::read;
 use super::*;
 use crate::report::{Evidence, HitCounts, KnownIssue, LogReport, Role};
 use crate::triage::samples::{failure, keyed, log};
@@ -196,6 +197,6 @@ proptest! {
     #[test]
     fn any_pattern_compiles_or_is_explained(pattern in r"[\[\]\\(){}?*+|^$<>'#:,a0-9pxcé-]{0,12}") {
         let (rules, problems) = Rules::new(&[KnownIssue { patterns: vec![pattern], ..KnownIssue::default() }]);
-        prop_assert_eq!(rules.issues().count() + problems.len(), 1);
+        prop_assert_eq!(rules.rules.len() + problems.len(), 1);
     }
 }

@@ -9,7 +9,7 @@ use crate::limits::{OWN_RULE_BYTES, TRIAGE_FILE_BYTES};
 use crate::protocol::triage::{ChangeKnown, Changed, ExportKnown, ListKnown, Listed};
 use crate::protocol::{Handle, Problem};
 use crate::report::KnownIssue;
-use crate::triage::known::{Rules, as_list, read};
+use crate::triage::known::{as_list, read_usable};
 use crate::worker::viewer::Chunks;
 use crate::worker::{Call, Worker, sources};
 
@@ -76,15 +76,8 @@ fn list<'a>(settings: &'a mut Settings, url: Option<&str>) -> &'a mut Listed {
     &mut settings.known[index]
 }
 
-/// The issues in `text` that can be used, and what is wrong with the others. An error if all are wrong.
 fn usable(text: &str) -> Result<(Vec<KnownIssue>, Vec<String>), Problem> {
-    let found = read(text);
-    let (rules, refused) = Rules::new(&found.issues);
-    let (issues, problems): (Vec<_>, _) = (rules.issues().cloned().collect(), [found.problems, refused].concat());
-    if issues.is_empty() && !problems.is_empty() {
-        return Err(Problem::new("No known issue was added", problems.join(" ")));
-    }
-    Ok((issues, problems))
+    read_usable(text).map_err(|problems| Problem::new("No known issue was added", problems))
 }
 
 async fn add(worker: &Worker, text: &str) -> Result<Changed, Problem> {
