@@ -44,10 +44,13 @@ pub const FEED_BYTES: usize = 256 * 1024;
 pub const WORKER_SLICE_MS: f64 = 12.0;
 
 /// Milliseconds between two reports of a load's progress.
-pub const PROGRESS_MS: f64 = 100.0;
+pub const PROGRESS_MS: u32 = 80;
 
-/// Milliseconds, at least, between two reports on logs that are still loading. A quicker load has only its final one.
+/// Milliseconds, at least, between two reports on logs that are still loading.
 pub const PUBLISH_MS: f64 = 200.0;
+
+/// How many times as long as such a report took to make the next one waits, so that reports never slow a load.
+pub const PUBLISH_REST: f64 = 15.0;
 
 /// Workers that help with an input of many logs. Past this, the one worker that reads the logs cannot feed them.
 pub const HELPERS: usize = 4;
@@ -62,7 +65,10 @@ pub const HELPER_QUEUE: usize = 3;
 pub const CHOSEN_CAUSE_LINES: u64 = 500;
 
 /// Bytes of input that a tab stores for a reload. A larger file is still on the user's disk.
-pub const KEPT_BYTES: u64 = 128 * 1024 * 1024;
+pub const KEPT_BYTES: u64 = 64 * 1024 * 1024;
+
+/// Bytes stored for a reload that the page waits for before it calls a report final: a few milliseconds' writing.
+pub const KEPT_AT_ONCE_BYTES: u64 = 2 * 1024 * 1024;
 
 /// Milliseconds until a later visit erases what a tab stored for a reload: a day.
 pub const KEPT_MS: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
@@ -73,8 +79,10 @@ pub const PASTED_ADDRESS_BYTES: usize = 16 * 1024;
 /// Rows of the failure list that are drawn at a time, so that its length costs nothing.
 pub const LIST_PAGE: usize = 50;
 
-/// Tests, and occurrences, that a failure shows before the rest are folded.
+/// Tests that a failure names before the rest are folded.
 pub const TESTS_SHOWN: usize = 3;
+
+/// Occurrences that a failure lists before the rest are folded.
 pub const OCCURRENCES_SHOWN: usize = 8;
 
 /// Errors shown at once. More would push the report off the screen.

@@ -6,7 +6,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{File, Storage};
 
 use super::{App, browser};
-use crate::limits::KEPT_BYTES;
+use crate::limits::{KEPT_AT_ONCE_BYTES, KEPT_BYTES};
+use crate::protocol::Channel;
 use crate::protocol::logs::{Keep, Recall};
 use crate::protocol::sources::Input;
 
@@ -31,15 +32,26 @@ pub fn keep(app: App, files: impl DoubleEndedIterator<Item = JsValue>) {
     };
     let mut files: Vec<_> = files.rev().filter(|file| fits(file)).collect();
     files.reverse();
+    if files.is_empty() && stored_tab().is_none() {
+        return;
+    }
     let tab = stored_tab().unwrap_or_else(|| js_sys::Math::random().to_bits().to_string());
     let marked = if files.is_empty() { session.remove_item(TAB) } else { session.set_item(TAB, &tab) };
     if marked.is_ok() {
         let (wanted, answer) = (!files.is_empty(), app.ask_with(Keep { tab }, files));
-        spawn_local(async move {
-            if let (true, Err(problem)) = (wanted, answer.await) {
+        let stored = async move {
+            if let Err(problem) = answer.await
+                && wanted
+                && problem != Channel::stopped()
+            {
                 app.toast(format!("{}. {}", problem.title, problem.advice));
             }
-        });
+        };
+        if wanted && KEPT_BYTES - room as u64 <= KEPT_AT_ONCE_BYTES {
+            app.while_busy(stored)
+        } else {
+            spawn_local(stored)
+        }
     }
 }
 

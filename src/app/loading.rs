@@ -1,7 +1,9 @@
 //! The page's side of the worker: asking it, loading and closing logs, and replacing it when it dies.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
@@ -25,24 +27,22 @@ pub(super) struct Loading {
 #[derive(Default)]
 struct Session {
     channel: Option<Rc<Channel>>,
-    /// The inputs whose logs are open.
-    opened: Vec<Opened>,
+    /// The inputs that are loading, or whose logs are open.
+    opened: Vec<Rc<Opened>>,
     running: usize,
     excerpt_logs: u32,
     /// Whether the view should move to what is being loaded. It stops once the user goes elsewhere.
     following: bool,
     /// The logs that were open before the load that is followed.
     before: Vec<LogId>,
-    /// Counts the times that everything was closed, so that a load that ends later is not remembered.
-    clearings: u32,
 }
 
 /// An input, kept so that it can be loaded again.
-#[derive(Clone)]
 struct Opened {
     request: Vec<u8>,
     files: Vec<JsValue>,
-    logs: Vec<LogId>,
+    /// Empty while it loads.
+    logs: RefCell<Vec<LogId>>,
 }
 
 impl Loading {
@@ -125,49 +125,62 @@ impl App {
     pub fn load(&self, input: Input, files: Vec<JsValue>) {
         self.dismiss_alerts();
         match encode(&Load(input).into_request()) {
-            Ok(request) => self.open(Opened { request, files, logs: Vec::new() }),
+            Ok(request) => self.open(&Opened { request, files, logs: RefCell::default() }),
             Err(problem) => self.alert(problem),
         }
     }
 
-    fn open(&self, mut input: Opened) {
-        let app = *self;
-        let clearings = {
-            let mut session = self.loading.session.write_value();
+    fn open(&self, Opened { request, files, .. }: &Opened) {
+        let input = Rc::new(Opened { request: request.clone(), files: files.clone(), logs: RefCell::default() });
+        self.loading.session.update_value(|session| {
             session.following = true;
             session.before = self.logs.read_untracked().iter().map(|log| log.id).collect();
-            session.clearings
-        };
-        let answer = self.send(Ok(input.request.clone()), &input.files);
-        self.while_busy(async move {
-            match answer.await.and_then(|(body, _)| decode::<Vec<LogId>>(&body)) {
-                Ok(logs) if app.loading.session.read_value().clearings != clearings => app.tell(Close(logs)),
-                Ok(logs) if logs.is_empty() => {}
-                Ok(logs) => {
-                    if app.loading.session.read_value().following {
-                        app.choose_among(&logs);
-                    }
-                    input.logs = logs;
-                    app.loading.session.write_value().opened.push(input);
-                    app.keep_for_reload();
-                }
-                // Not loaded again unasked, as this input may be what stopped the worker.
-                Err(_) => app.alert_with(
-                    Problem::new("The last input was not analysed", "It has been kept."),
-                    "Try it again",
-                    move || app.open(input.clone()),
-                ),
-            }
+            session.opened.push(input.clone());
         });
+        self.keep_for_reload();
+        let (app, answer) = (*self, self.send(Ok(request.clone()), files));
+        self.while_busy(async move { app.opened(input, answer.await.and_then(|(body, _)| decode(&body))) });
+    }
+
+    fn opened(self, input: Rc<Opened>, logs: Result<Vec<LogId>, Problem>) {
+        let place = self.loading.session.read_value().opened.iter().position(|other| Rc::ptr_eq(other, &input));
+        match (logs, place) {
+            (Ok(logs), Some(_)) if !logs.is_empty() => {
+                if self.loading.session.read_value().following {
+                    self.choose_among(&logs);
+                }
+                input.logs.replace(logs);
+                return;
+            }
+            // Everything was closed while it loaded.
+            (Ok(logs), None) if !logs.is_empty() => self.tell(Close(logs)),
+            (Ok(_), _) => {}
+            // Not loaded again unasked, as this input may be what stopped the worker.
+            (Err(_), _) => self.alert_with(
+                Problem::new("The last input was not analysed", "It has been kept."),
+                "Try it again",
+                move || {
+                    self.dismiss_alerts();
+                    self.open(&input);
+                },
+            ),
+        }
+        if let Some(place) = place {
+            self.loading.session.write_value().opened.remove(place);
+            self.keep_for_reload();
+        }
     }
 
     /// Shows the page as busy until this ends.
     pub fn while_busy(&self, work: impl Future<Output = ()> + 'static) {
-        let app = *self;
+        self.spawn_busy(Box::pin(work));
+    }
+
+    fn spawn_busy(self, work: LocalBoxFuture<'static, ()>) {
         self.count_running(1);
         spawn_local(async move {
             work.await;
-            app.count_running(-1);
+            self.count_running(-1);
         });
     }
 
@@ -193,10 +206,10 @@ impl App {
             return self.close_all();
         }
         self.tell(Close(vec![id]));
-        self.loading.session.write_value().opened.retain_mut(|input| {
-            input.logs.retain(|log| *log != id);
-            !input.logs.is_empty()
-        });
+        self.loading.session.write_value().opened.retain(|input| *input.logs.borrow() != [id]);
+        for input in &self.loading.session.read_value().opened {
+            input.logs.borrow_mut().retain(|log| *log != id);
+        }
         self.keep_for_reload();
     }
 
@@ -224,19 +237,18 @@ impl App {
 
     fn forget_inputs(&self) {
         let (app, closed) = (*self, std::mem::take(&mut self.loading.session.write_value().opened));
-        self.loading.session.write_value().clearings += 1;
         self.sources.withdraw_offers();
         if !closed.is_empty() {
             self.keep_for_reload();
-            let count = closed.iter().map(|input| input.logs.len() as u64).sum();
+            let count = closed.iter().map(|input| input.logs.borrow().len().max(1) as u64).sum();
             let text = format!("Closed {}", format::count(count, "log"));
-            self.toast_with(text, "Undo", move || closed.iter().for_each(|input| app.open(input.clone())));
+            self.toast_with(text, "Undo", move || closed.iter().for_each(|input| app.open(input)));
         }
     }
 
     fn keep_for_reload(&self) {
         let opened = self.loading.session.read_value().opened.clone();
-        kept::keep(*self, opened.into_iter().flat_map(|input| input.files));
+        kept::keep(*self, opened.iter().flat_map(|input| input.files.clone()));
     }
 
     fn recover(&self, reason: &str, had_started: bool) {
@@ -254,6 +266,6 @@ impl App {
         let advice = format!("What was open has been kept, and is analysed again.\n{reason}");
         self.alert(Problem::new("The analyser stopped, and has been restarted", advice));
         let opened = std::mem::take(&mut self.loading.session.write_value().opened);
-        opened.into_iter().for_each(|input| self.open(input));
+        opened.iter().filter(|input| !input.logs.borrow().is_empty()).for_each(|input| self.open(input));
     }
 }

@@ -1,18 +1,20 @@
 //! Feeds the decoded text of each log to the engine and to the viewer's store.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::cell::{Cell, RefCell};
+use std::pin::pin;
+use std::rc::{Rc, Weak};
 
+use futures::future::select;
+use gloo::timers::future::TimeoutFuture;
 use js_sys::Date;
 use wasm_bindgen::JsValue;
 use web_sys::{AbortController, AbortSignal, Blob};
 
 use super::helpers::{Helpers, Job};
-use super::pace::Throttle;
 use super::viewer::Text;
 use super::{Call, Worker, breathe, sources, triage};
 use crate::engine::Analyzer;
-use crate::limits::{FEED_BYTES, HELPER_AFTER_MS, PROGRESS_MS, PUBLISH_MS};
+use crate::limits::{FEED_BYTES, HELPER_AFTER_MS, PROGRESS_MS, PUBLISH_MS, PUBLISH_REST};
 use crate::protocol::logs::{self, Cancel, Progress};
 use crate::protocol::{Event, Handle, LogId, Problem};
 use crate::report::{LogReport, Report};
@@ -31,8 +33,10 @@ pub struct Load {
     started: f64,
     logs: RefCell<Vec<LogId>>,
     helpers: Helpers,
-    progress: Throttle,
-    publishing: Throttle,
+    /// The log that is being read.
+    current: RefCell<Weak<Reading>>,
+    /// Whether anything has been read or analysed since the last report.
+    changed: Cell<bool>,
 }
 
 /// What is known of a log before its text.
@@ -58,17 +62,11 @@ impl Load {
         let earlier = self.logs.borrow().len();
         self.logs.borrow_mut().push(id);
         let shared = earlier > 0 && Date::now() - self.started > HELPER_AFTER_MS && self.helpers.have_room();
-        let analysis = if shared { Analysis::ByHelper } else { Analysis::Here(Box::new(Analyzer::new(&name))) };
-        let progress = Progress { name, bytes: 0, size: origin.size, earlier };
-        LogWriter {
-            load: self,
-            id,
-            scan: Some(self.worker.triage.scan()),
-            text,
-            analysis: Some(analysis),
-            notes: Vec::new(),
-            progress,
-        }
+        let analyzer = RefCell::new((!shared).then(|| Analyzer::new(&name)));
+        let progress = RefCell::new(Progress { name, bytes: 0, size: origin.size, earlier });
+        let reading = Rc::new(Reading { id, analyzer, progress });
+        self.current.replace(Rc::downgrade(&reading));
+        LogWriter { load: self, text, reading, scan: Some(self.worker.triage.scan()), notes: Vec::new() }
     }
 
     /// Adds the logs of a saved report as they are, each with its text if the file held it.
@@ -96,25 +94,46 @@ impl Load {
     pub fn signal(&self) -> AbortSignal {
         self.signal.clone()
     }
+
+    /// Tells the page how far the load has come and what it has found, also while a server keeps it waiting.
+    async fn keep_reporting(&self) {
+        let mut next_report = 0.0;
+        loop {
+            TimeoutFuture::new(PROGRESS_MS).await;
+            let reading = self.current.borrow().upgrade();
+            if let Some(reading) = &reading {
+                self.worker.emit(Event::Progress(reading.progress.borrow().clone()));
+            }
+            let start = Date::now();
+            if start < next_report || !self.changed.take() {
+                continue;
+            }
+            if let Some(reading) = reading
+                && let Some(analyzer) = &*reading.analyzer.borrow()
+            {
+                self.worker.logs.update(reading.id, |log| log.revise(analyzer.snapshot()));
+            }
+            self.worker.publish();
+            next_report = Date::now() + PUBLISH_MS.max((Date::now() - start) * PUBLISH_REST);
+        }
+    }
 }
 
-/// Where a log is analysed.
-enum Analysis {
-    Here(Box<Analyzer>),
-    /// Once all its text is in the store.
-    ByHelper,
+struct Reading {
+    id: LogId,
+    /// `None` if a helper is to analyse the log, once all its text is in the store.
+    analyzer: RefCell<Option<Analyzer>>,
+    progress: RefCell<Progress>,
 }
 
 /// Takes one log's decoded text. If it is dropped early, what it has taken is kept.
 pub struct LogWriter<'a> {
     load: &'a Load,
-    id: LogId,
     text: Rc<Text>,
+    reading: Rc<Reading>,
     /// `None` once finished.
-    analysis: Option<Analysis>,
     scan: Option<Scan>,
     notes: Vec<String>,
-    progress: Progress,
 }
 
 impl LogWriter<'_> {
@@ -125,9 +144,8 @@ impl LogWriter<'_> {
                 return Err(Cancelled);
             }
             // A log may be closed while it loads; the input's other logs are still wanted.
-            if self.load.worker.logs.is_open(self.id) {
+            if self.load.worker.logs.is_open(self.reading.id) {
                 self.feed(chunk, origin.map(|origin| origin + offset));
-                self.report_progress();
             }
             breathe().await;
         }
@@ -139,50 +157,38 @@ impl LogWriter<'_> {
         self.notes.push(sentence.into());
     }
 
-    pub async fn finish(mut self) -> LogId {
-        self.close();
+    pub async fn finish(self) -> LogId {
+        let id = self.reading.id;
+        drop(self);
         breathe().await;
-        self.id
+        id
     }
 
     fn feed(&mut self, chunk: &[u8], origin: Option<u64>) {
         self.text.push(chunk, origin);
         self.scan.iter_mut().for_each(|scan| scan.push(chunk));
-        self.progress.bytes += chunk.len() as u64;
-        if let Some(Analysis::Here(analyzer)) = &mut self.analysis {
+        self.reading.progress.borrow_mut().bytes += chunk.len() as u64;
+        self.load.changed.set(true);
+        if let Some(analyzer) = &mut *self.reading.analyzer.borrow_mut() {
             analyzer.push(chunk);
-        }
-    }
-
-    fn report_progress(&mut self) {
-        let worker = &self.load.worker;
-        self.load.progress.run_if_due(|| worker.emit(Event::Progress(self.progress.clone())));
-        self.load.publishing.run_if_due(|| {
-            if let Some(Analysis::Here(analyzer)) = &mut self.analysis {
-                worker.logs.update(self.id, |log| log.revise(analyzer.snapshot()));
-            }
-            worker.publish();
-        });
-    }
-
-    fn close(&mut self) {
-        let Some(analysis) = self.analysis.take() else { return };
-        self.text.finish();
-        self.scan.take().into_iter().for_each(|scan| self.load.worker.triage.scanned(self.id, scan));
-        if self.load.is_cancelled() {
-            self.note("Cancelled: only the start of this log was read.");
-        }
-        let job = Job { log: self.id, name: self.progress.name.clone(), notes: std::mem::take(&mut self.notes) };
-        match analysis {
-            Analysis::Here(analyzer) => job.complete(&self.load.worker, analyzer.finish()),
-            Analysis::ByHelper => self.load.helpers.analyze(job, self.text.blob()),
         }
     }
 }
 
 impl Drop for LogWriter<'_> {
     fn drop(&mut self) {
-        self.close();
+        self.text.finish();
+        self.scan.take().into_iter().for_each(|scan| self.load.worker.triage.scanned(self.reading.id, scan));
+        if self.load.is_cancelled() {
+            self.note("Cancelled: only the start of this log was read.");
+        }
+        let name = self.reading.progress.borrow().name.clone();
+        let job = Job { log: self.reading.id, name, notes: std::mem::take(&mut self.notes) };
+        match self.reading.analyzer.take() {
+            Some(analyzer) => job.complete(&self.load.worker, analyzer.finish()),
+            None => self.load.helpers.analyze(job, self.text.blob()),
+        }
+        self.load.changed.set(true);
     }
 }
 
@@ -197,11 +203,14 @@ impl Handle<logs::Load> for Call {
             started: Date::now(),
             logs: RefCell::default(),
             helpers: Helpers::new(self.worker.clone(), controller.signal()),
-            progress: Throttle::new(PROGRESS_MS),
-            publishing: Throttle::new(PUBLISH_MS),
+            current: RefCell::default(),
+            changed: Cell::default(),
         };
-        sources::open(input, &load).await;
-        load.helpers.finish(|| load.publishing.run_if_due(|| self.publish())).await;
+        let work = async {
+            sources::open(input, &load).await;
+            load.helpers.finish(|| load.changed.set(true)).await;
+        };
+        select(pin!(work), pin!(load.keep_reporting())).await;
         self.loads.0.borrow_mut().retain(|running| *running != controller);
         // An input that held no log leaves the page as it was, and with it a link's excerpt as its sender saw it.
         if !load.logs.borrow().is_empty() {

@@ -27,27 +27,3 @@ pub async fn breathe() {
     channel.port1().close();
     LAST_BREATH.set(Date::now());
 }
-
-/// Spaces out repeats of some work, so that it takes a small share of the time however much it grows.
-pub struct Throttle {
-    interval_ms: f64,
-    next: Cell<f64>,
-}
-
-impl Throttle {
-    /// The wait after a run, as a multiple of what the run took.
-    const REST: f64 = 15.0;
-
-    pub fn new(interval_ms: f64) -> Self {
-        Self { interval_ms, next: Cell::new(Date::now() + interval_ms) }
-    }
-
-    pub fn run_if_due(&self, work: impl FnOnce()) {
-        let start = Date::now();
-        if start >= self.next.get() {
-            work();
-            let end = Date::now();
-            self.next.set(end + self.interval_ms.max((end - start) * Self::REST));
-        }
-    }
-}
