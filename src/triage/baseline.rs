@@ -24,7 +24,7 @@ impl Lines {
         self.blocks.push(chunk, |block| learn(&mut self.shapes, block));
     }
 
-    /// Ends a log. Another may follow.
+    /// Takes the last line, if no line break ends it.
     pub fn end_log(&mut self) {
         self.blocks.finish(|block| learn(&mut self.shapes, block));
     }

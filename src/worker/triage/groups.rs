@@ -77,14 +77,16 @@ impl Handle<SetBaseline> for Call {
     async fn handle(&self, SetBaseline(logs): SetBaseline) -> Result<(), Problem> {
         let mut lines = Lines::default();
         for log in &logs {
+            let mut of_log = Lines::default();
             let mut chunks = Chunks::new(&self.text(*log)?.blob());
             while let Some(chunk) = chunks.next().await? {
                 for part in chunk.chunks(LINE_BYTES * 4) {
-                    lines.push(part);
+                    of_log.push(part);
                     breathe().await;
                 }
             }
-            lines.end_log();
+            of_log.end_log();
+            lines.absorb(of_log);
         }
         let lines = Rc::new(lines);
         let shared = lines.clone();
