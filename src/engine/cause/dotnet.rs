@@ -49,20 +49,55 @@ pub(crate) fn chain(at: At) -> Option<Found> {
             (origin, stated) = (line, inner);
         }
     }
-    let mut stack = Stack::default();
-    for line in top.into_iter().chain(top.into_iter().flat_map(At::below)) {
-        match dotnet::frame(line.trimmed()) {
-            Some(frame) => stack.push(line, frame),
-            None if line.trimmed().starts_with("---") && line.text().contains("End of") => stack.reach(line),
-            None => break,
-        }
+    let [class, mut message] = stated;
+    // A failed `Debug.Assert` says so on the same line or the next, and gives its own message under that.
+    let said = std::iter::once(message).chain(head.clone().map(At::trimmed)).filter(|text| !text.is_empty());
+    let is_assertion = abort.is_some() && said.clone().next().is_some_and(|text| text.starts_with("Assertion "));
+    if class == "Process terminated" {
+        message = said.clone().nth(usize::from(is_assertion)).unwrap_or_default();
     }
-    let [class, message] = stated;
-    let mut found = exception(origin, "dotnet", class, message, stack).details([at]).details(head);
+    let class = if is_assertion { "Assertion failed" } else { class };
+    let mut found = exception(origin, "dotnet", class, message, frames(top)).details([at]).details(head);
     found.is_warning = !is_fatal && is_logged_as_warning(at);
-    // The runtime ends the process for these; no handler runs.
-    if abort.is_some() || text.contains("Fatal error.") {
+    if is_assertion {
+        found.cause.kind = Kind::Assertion;
+    } else if abort.is_some() || text.contains("Fatal error.") {
+        // The runtime ends the process for these; no handler runs.
         found.cause.kind = Kind::Crash;
     }
     Some(found.strength(if is_fatal { Strength::Fatal } else { Strength::Logged }))
+}
+
+fn frames(top: Option<At>) -> Stack {
+    let mut stack = Stack::default();
+    let mut repeated_from = None;
+    for line in top.into_iter().chain(top.into_iter().flat_map(At::below)) {
+        let text = line.trimmed();
+        if let Some(frame) = dotnet::frame(text) {
+            if line.previous().is_some_and(is_rule) {
+                repeated_from.get_or_insert(stack.frames.len());
+            }
+            stack.push(line, frame);
+        } else if pattern!(r"^(?:----- Inner Stack Trace|--\w+Exception$)").is_match(text) {
+            // Test frameworks print the wrapper's frames first.
+            stack.frames.clear();
+            stack.reach(line);
+        } else if is_rule(line) || text.starts_with("Repeat") || (text.starts_with("---") && text.contains("End of")) {
+            // The runtime prints an overflow's cycle once, between rules. Where it starts is chance.
+            if let Some(start) = repeated_from.filter(|&start| is_rule(line) && start < stack.frames.len()) {
+                stack.frames.drain(..start);
+                let first = (0..stack.frames.len()).min_by_key(|&index| &stack.frames[index].1.function);
+                stack.frames.rotate_left(first.unwrap_or(0));
+                repeated_from = Some(usize::MAX);
+            }
+            stack.reach(line);
+        } else {
+            break;
+        }
+    }
+    stack
+}
+
+fn is_rule(line: At) -> bool {
+    line.trimmed().starts_with("----------")
 }

@@ -13,7 +13,7 @@ use crate::engine::pattern::pattern;
 use crate::engine::stack::jvm;
 use crate::engine::text::At;
 use crate::limits::FRAMES;
-use crate::report::Role;
+use crate::report::{Kind, Role};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Exception", "Error", "Throwable", "Failure"], read };
 
@@ -29,6 +29,20 @@ fn read(at: At, out: &mut Findings) {
 /// The class and the message.
 fn statement(text: &str) -> Option<[&str; 2]> {
     pattern!(r"((?:[a-z]\w*\.){2,}[\w$]*(?:Exception|Error|Throwable|Failure)[\w$]*|[a-z]\w*\.[\w$]*(?:Exception|Error))(?:$|: ?(.*))").groups(text)
+}
+
+/// The exception under a failed test's heading. A trimmed stack may have no frames left.
+pub(crate) fn failure(at: At) -> Option<Found> {
+    let bare =
+        || statement(at.trimmed()).map(|[class, message]| exception(at, "jvm", class, message, Stack::default()));
+    let mut found = chain(at).or_else(bare)?.strength(Strength::Fatal);
+    found.is_warning = false;
+    if found.cause.class.as_deref().is_some_and(|class| class.ends_with("TestTimedOutException"))
+        || pattern!(r"^\w+\(.*\) timed out after ").is_match(&found.cause.message)
+    {
+        found.cause.kind = Kind::Timeout;
+    }
+    Some(found)
 }
 
 /// The exception stated at `at`, if frames follow it.

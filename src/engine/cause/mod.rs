@@ -3,15 +3,21 @@
 mod assertion;
 pub(super) mod diagnostic;
 pub(super) mod dotnet;
+mod eslint;
 pub(super) mod exception;
 mod filecheck;
 mod gcc;
 mod gdb;
+pub(super) mod go;
+mod javac;
+pub(super) mod javascript;
 pub(super) mod jvm;
+mod kotlin;
 mod linker;
 mod llvm;
 mod message;
 mod msvc;
+mod npm;
 pub(super) mod python;
 mod rust_panic;
 mod rustc;
@@ -30,14 +36,20 @@ pub(super) const TOOLS: &[Detector] = &[
     llvm::DETECTOR,
     gdb::DETECTOR,
     rust_panic::DETECTOR,
+    go::DETECTOR,
     // Exceptions
     python::DETECTOR,
     jvm::DETECTOR,
     dotnet::DETECTOR,
+    javascript::DETECTOR,
     // Diagnostics
     filecheck::DETECTOR,
     linker::DETECTOR,
     rustc::DETECTOR,
+    javac::DETECTOR,
+    kotlin::DETECTOR,
+    eslint::DETECTOR,
+    npm::DETECTOR,
     msvc::DETECTOR,
     gcc::DETECTOR,
 ];

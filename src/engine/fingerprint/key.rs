@@ -230,6 +230,9 @@ fn label(frame: &Frame) -> String {
         file
     } else if pattern!(r"\.(?:py|[cm]?[jt]sx?|rb)$").is_match(&file) {
         format!("{} ({file})", frame.function.rsplit(['.', '#']).next().unwrap_or_default())
+    } else if file.ends_with(".go") {
+        // A program's package is `main` when it runs, and its import path under test.
+        format!("{} ({file})", pattern!(r"^(?:.*/)?[^.]*\.").replace(&frame.function, ""))
     } else {
         frame.function.clone()
     }

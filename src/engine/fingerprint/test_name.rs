@@ -26,7 +26,9 @@ fn segments(name: &str) -> Vec<String> {
 
 /// The name without its file, packages and parameters.
 pub(crate) fn test_identity(name: &str) -> String {
-    segments(name).join(".")
+    // Where names are sentences, some harnesses join them with spaces.
+    let segments = segments(name);
+    segments.join(if segments.iter().any(|segment| segment.contains(' ')) { " " } else { "." })
 }
 
 /// The last part of the name, which is all that a progress line may give.

@@ -5,6 +5,12 @@ use crate::engine::pattern::pattern;
 use crate::report::Frame;
 
 pub(crate) fn frame(text: &str) -> Option<Frame> {
+    // xUnit's console puts the place first.
+    if let Some((place, call)) = text.split_once("): at ")
+        && let Some([file, line]) = pattern!(r"^(.+)\((\d+),\d+$").groups(place)
+    {
+        return Some(Frame { location: location(file, line, ""), ..frame(&format!("at {call}"))? });
+    }
     let rest = text.strip_prefix("at ")?;
     if !pattern!(r"^[\w<][^ (]*[.\[].*\(.*\)(?: in .+| \[0x.+|\+0x\w+)?$").is_match(rest) {
         return None;

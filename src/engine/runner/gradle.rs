@@ -1,0 +1,76 @@
+//! Gradle: its failed tests, and what went wrong, which it tells from the outside in.
+//!
+//! ```text
+//! CartTest > addsPrices FAILED
+//!     java.lang.AssertionError at CartTest.java:11
+//!
+//! * What went wrong:
+//! Execution failed for task ':compileJava'.
+//! > Could not resolve all files for configuration ':compileClasspath'.
+//! ```
+
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::cause::exception::exception;
+use crate::engine::cause::jvm;
+use crate::engine::finding::{FailedTest, Found, Stack, Strength, parse_location};
+use crate::engine::general::outside_kind;
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Kind;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED", "PASSED", "What went wrong"], read };
+
+fn read(at: At, out: &mut Findings) {
+    let text = at.trimmed();
+    if text == "* What went wrong:" {
+        return what_went_wrong(at, out);
+    }
+    let Some([name, result]) =
+        pattern!(r"^(?:Gradle (?:Test|suite) [^>]*> )*(\S[^>]* > .+?) ?(FAILED|PASSED)$").groups(text)
+    else {
+        return;
+    };
+    if result == "PASSED" {
+        return out.passed_test(at, name);
+    }
+    let first = at.next().filter(|line| line.indent() > at.indent());
+    let found = first.and_then(|first| short(first).or_else(|| jvm::failure(first)));
+    let filter = pattern!(r"^([\w.$]+) > (\w+)").groups(name);
+    let command = filter.map(|[class, method]| format!("gradle test --tests '{class}.{method}'"));
+    out.failed_test(FailedTest::new(at, name).caused_by(found).command(command));
+}
+
+/// By default Gradle gives only the type of each exception in a chain, and its place in the test.
+fn short(first: At) -> Option<Found> {
+    let brief = pattern!(r"^(?:Caused by: )?([\w.$]+)(?: at (\S+))?$");
+    let chain =
+        std::iter::once(first).chain(first.below()).map_while(|line| Some((line, brief.groups(line.trimmed())?)));
+    let (origin, [class, place]) =
+        chain.last().filter(|(line, _)| !line.next().is_some_and(|next| next.trimmed().starts_with("at ")))?;
+    let found = exception(origin, "jvm", class, "", Stack::default()).location(parse_location(place));
+    Some(found.details([first]).strength(Strength::Fatal))
+}
+
+fn what_went_wrong(at: At, out: &mut Findings) {
+    let block = at.until(|line| line.trimmed().starts_with("* ") || line.trimmed().starts_with("BUILD FAILED"));
+    let is_reason = |line: &At| line.quotes() > at.quotes() || line.trimmed().starts_with("> ");
+    // Each reason is indented under the last. Of several side by side, the first counts.
+    let mut reasons = block.clone().filter(is_reason);
+    let Some(mut deepest) = reasons.next().or_else(|| at.next()) else { return };
+    for reason in reasons {
+        if reason.indent() <= deepest.indent() {
+            break;
+        }
+        deepest = reason;
+    }
+    let message = deepest.trimmed().trim_start_matches("> ");
+    let passes_on = pattern!(
+        r"(?i)^there were failing tests|^compilation (?:failed|error)|finished with non-zero exit|see the (?:report|compiler|log)|^execution failed for task|lint found errors"
+    );
+    if passes_on.is_match(message) {
+        return out.last_words(deepest, "gradle", Kind::Unknown);
+    }
+    let kinds = [deepest].into_iter().chain(block.clone()).filter_map(|line| outside_kind(line.trimmed()));
+    let found = Found::new(deepest, "gradle", kinds.into_iter().next().unwrap_or(Kind::Build), message);
+    out.cause(at, found.details(block.take(20)).strength(Strength::Logged));
+}

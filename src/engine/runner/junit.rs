@@ -1,0 +1,38 @@
+//! JUnit's own consoles. No word marks a failure's heading, so it is found from the exception under it.
+//!
+//! ```text
+//! 1) addsPrices(shop.CartTest)
+//! java.lang.AssertionError: expected:<350> but was:<351>
+//!
+//!   JUnit Jupiter:CartTest:addsPrices()
+//!     MethodSource [className = 'shop.CartTest', methodName = 'addsPrices', methodParameterTypes = '']
+//!     => org.opentest4j.AssertionFailedError: expected: <350> but was: <351>
+//! ```
+
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::cause::jvm;
+use crate::engine::finding::FailedTest;
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Outcome;
+
+pub(super) const DETECTOR: Detector =
+    Detector { triggers: &["Exception", "Error", "Failure", "Source [className", "test)", "tests)"], read };
+
+fn read(at: At, out: &mut Findings) {
+    let text = at.trimmed();
+    if let Some([class, method]) =
+        pattern!(r"^\w+Source \[className = '([^']+)'(?:, methodName = '([^']+)')?").groups(text)
+    {
+        let Some((header, found)) = at.previous().zip(at.next().and_then(jvm::failure)) else { return };
+        let name = if method.is_empty() { class.to_owned() } else { format!("{class}.{method}") };
+        out.failed_test(FailedTest::new(header, name).caused_by(found));
+    } else if pattern!(r"^OK \(\d+ tests?\)$").is_match(text) {
+        out.summary(at, Outcome::Passed);
+    } else if pattern!(r"^[a-z]\w*\.[\w.$]+(?:Exception|Error|Failure)").is_match(text)
+        && let Some(header) = at.previous()
+        && let Some(name) = pattern!(r"^\d+\) (.+\([\w.$]+\)|[\w.$]+)$").group(header.trimmed())
+    {
+        out.failed_test(FailedTest::new(header, name).caused_by(jvm::failure(at)));
+    }
+}
