@@ -38,6 +38,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub color: Colour,
 
+    /// Leave out the parsers of tools, to measure the general finder alone
+    #[arg(long, hide = true)]
+    pub without_parsers: bool,
+
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", exclusive = true)]
     pub completions: Option<clap_complete::Shell>,

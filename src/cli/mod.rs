@@ -17,6 +17,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
+use crate::engine::Mode;
 use args::Args;
 use share::Sharing;
 
@@ -46,7 +47,8 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
 
     let spool = args.share.prepare()?;
     let triage = args.triage.prepare()?;
-    let mut read = read::all(&args.inputs, spool.as_ref(), &|_| triage.watcher());
+    let mode = if args.without_parsers { Mode::WithoutParsers } else { Mode::Normal };
+    let mut read = read::all(&args.inputs, mode, spool.as_ref(), &|_| triage.watcher());
     stderr::omissions(&read.omissions);
     let status = if read.omissions.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNREADABLE) };
     if read.logs.is_empty() && read.received.is_empty() {

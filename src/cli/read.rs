@@ -14,8 +14,8 @@ use super::inputs::{self, Source};
 use super::progress::Progress;
 use super::received::{self, Opened, Received};
 use super::spool::{Kept, Spool};
-use crate::engine::Analyzer;
 use crate::engine::text::Decoder;
+use crate::engine::{Analyzer, Mode};
 use crate::limits::PARALLEL_LOGS;
 use crate::report::LogReport;
 use crate::source::unpack::{Member, Unpacker, cut_note};
@@ -80,6 +80,7 @@ enum Event {
 /// Reads `arguments`, or standard input if there is none. `watch` makes a watcher from a log's name.
 pub(super) fn all<W: Watcher>(
     arguments: &[PathBuf],
+    mode: Mode,
     spool: Option<&Spool>,
     watch: &(impl Fn(&str) -> W + Sync),
 ) -> Reading<W::Output> {
@@ -93,7 +94,7 @@ pub(super) fn all<W: Watcher>(
         let start_lane = |_| {
             let ((events, received), (recycle, spares)) = (mpsc::sync_channel(CHUNKS_AHEAD), mpsc::channel());
             scope.spawn(|| Reader { events, spares }.run(&sources, &next, &progress, spool));
-            scope.spawn(move || analyse(&received, &recycle, spool, watch))
+            scope.spawn(move || analyse(&received, &recycle, mode, spool, watch))
         };
         let lanes: Vec<_> = (0..lanes).map(start_lane).collect();
         lanes.into_iter().flat_map(|lane| lane.join().unwrap_or_else(|panic| panic::resume_unwind(panic))).collect()
@@ -125,6 +126,7 @@ pub(super) fn all<W: Watcher>(
 fn analyse<W: Watcher>(
     events: &Receiver<Event>,
     recycle: &Sender<Vec<u8>>,
+    mode: Mode,
     spool: Option<&Spool>,
     watch: impl Fn(&str) -> W,
 ) -> Vec<(usize, Outcome<W::Output>)> {
@@ -133,7 +135,7 @@ fn analyse<W: Watcher>(
     for event in events {
         match event {
             Event::Source(index) => source = index,
-            Event::Begin(name) => open = Some((Analyzer::new(&name), watch(&name))),
+            Event::Begin(name) => open = Some((Analyzer::with_mode(&name, mode), watch(&name))),
             Event::Text(text) => {
                 if let Some((analyzer, watcher)) = &mut open {
                     analyzer.push(&text);

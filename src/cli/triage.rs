@@ -8,6 +8,7 @@ use clap::{ValueEnum, ValueHint};
 
 use super::read::{self, Watcher};
 use super::stderr;
+use crate::engine::Mode;
 use crate::limits::TRIAGE_FILE_BYTES;
 use crate::report::{Choice, Failure, KnownIssue, LogReport, Novelty, Outcome, Report};
 use crate::triage::baseline::{self, Lines};
@@ -56,7 +57,10 @@ impl Options {
         let lines = Mutex::default();
         let mut base = Vec::new();
         if !self.baseline.is_empty() {
-            let reading = read::all(&self.baseline, None, &|_| BaselineLog { lines: Lines::default(), all: &lines });
+            let reading = read::all(&self.baseline, Mode::Normal, None, &|_| BaselineLog {
+                lines: Lines::default(),
+                all: &lines,
+            });
             if let Some(lost) = reading.omissions.errors.first() {
                 return Err(format!("--baseline {}: {}", lost.name, lost.cause));
             }

@@ -41,16 +41,14 @@ pub(super) fn route(address: &Address) -> Option<Route> {
     let raw = format!("{}/logs{}", build.api, log.as_ref().map_or("?$format=zip".to_owned(), |log| format!("/{log}")));
     let service = Service::new("Azure Pipelines").token(Scheme::Basic, &address.origin, "Build: Read", create);
     let what = format!("build {id}");
-    Some(Route::new(Service { raw: Some(raw), ..service }, what.clone(), async move |session| {
-        let loaded = match log {
+    Some(Route::new(
+        Service { raw: Some(raw), token_lifts_block: true, ..service },
+        what.clone(),
+        async move |session| match log {
             Some(log) => build.load(session, format!("{what} log {log}"), session.address.shown(), &log, false).await,
             None => build.failed_tasks(session).await,
-        };
-        // Azure allows other origins only on requests with a token, and sends the rest to a page that allows none.
-        loaded.map_err(
-            |refusal| if refusal == Refusal::Blocked && !session.has_token() { Refusal::SignInPage } else { refusal },
-        )
-    }))
+        },
+    ))
 }
 
 impl Build {

@@ -15,6 +15,8 @@ pub(super) struct Service {
     pub command: Option<String>,
     /// What else to say when the browser is kept out.
     pub when_blocked: &'static str,
+    /// Whether it may let other sites read only the answers to requests with a token.
+    pub token_lifts_block: bool,
 }
 
 impl Service {
@@ -26,6 +28,12 @@ impl Service {
         let (origin, label) = (origin.to_owned(), format!("{} token", self.name));
         self.token = Some((scheme, TokenNeed { origin, label, scope: scope.to_owned(), create }));
         self
+    }
+
+    /// The line that makes a link of these logs in a terminal.
+    pub fn command_for(&self, raw: &[Link]) -> Option<String> {
+        let curl = || raw.iter().fold("curl -fsSL".to_owned(), |line, link| line + " " + &quoted(&link.url));
+        Some(self.command.clone().or_else(|| (!raw.is_empty()).then(curl))? + " | faultline --link")
     }
 }
 
@@ -48,14 +56,14 @@ pub(super) fn explain(
 ) -> Option<Obstacle> {
     let (advice, ways) = advise(service, refusal, has_token)?;
     let raw = raw.or(service.raw.as_deref()).filter(|_| ways.contains(&Way::ByHand));
-    let command = service.command.clone().or_else(|| raw.map(|raw| format!("curl -fsSL {}", quoted(raw))));
+    let raw = Vec::from_iter(raw.map(|url| Link { label: what.to_owned(), url: url.to_owned() }));
     Some(Obstacle {
         title: format!("Could not read {what}"),
         advice,
         retry: ways.contains(&Way::Retry).then(|| "Try again".to_owned()),
         token: service.token.clone().filter(|_| ways.contains(&Way::Token)).map(|(_, need)| need),
-        raw: Vec::from_iter(raw.map(|url| Link { label: what.to_owned(), url: url.to_owned() })),
-        command: command.filter(|_| ways.contains(&Way::ByHand)).map(|command| command + " | faultline --link"),
+        command: service.command_for(&raw).filter(|_| ways.contains(&Way::ByHand)),
+        raw,
         bookmarklet: ways.contains(&Way::ByHand),
     })
 }
@@ -70,10 +78,20 @@ fn advise(service: &Service, refusal: &Refusal, has_token: bool) -> Option<(Stri
     };
     Some(match refusal {
         Refusal::Cancelled => return None,
-        Refusal::Offline => ("This browser is offline. Connect, then try again.".to_owned(), &[Retry]),
+        Refusal::Offline => (
+            format!(
+                "This browser seems to be offline: connect, then try again. If it is not, {name} does not let other \
+                 sites read it (CORS). Open the log, save it and drop the file here."
+            ),
+            &[Retry, ByHand],
+        ),
         Refusal::Insecure => (
             "Browsers do not let an https page read an http address. Use https, or fetch the log yourself.".to_owned(),
             &[ByHand],
+        ),
+        Refusal::Blocked if lacks_token && service.token_lifts_block => (
+            format!("Without a token, {name} may not let other sites read it (CORS). Give one, unless it is down."),
+            &[Token, ByHand],
         ),
         Refusal::Blocked => (
             format!(

@@ -65,7 +65,7 @@ pub(super) fn route(address: &Address) -> Option<Route> {
         let (project, id) = locate(session, &pipelines[0]).unwrap_or((project, pipelines[0]["id"].to_string()));
         failed_jobs(session, project, id).await
     });
-    Some(if is_pipeline { route } else { route.unoffered() })
+    Some(Route { is_log: is_pipeline, ..route })
 }
 
 /// A child pipeline, or that of a merge request from a fork, may be in another project.

@@ -35,11 +35,14 @@ pub(super) fn route(address: &Address) -> Option<Route> {
     let scope = "your user name, a colon and an API token; the user needs Job/Read";
     let service = Service::new("Jenkins").token(Scheme::Basic, &address.origin, scope, format!("{base}/me/security/"));
     let when_blocked = "Jenkins allows no other site by default; its administrator can, with a CORS filter.";
-    Some(Route::new(Service { when_blocked, ..service }, name.clone(), async move |session| {
+    // Many sites have a `/job/name` that is no CI's.
+    let is_log = segments.contains(&build);
+    let route = Route::new(Service { when_blocked, ..service }, name.clone(), async move |session| {
         let state = session.json(&format!("{page}/api/json?tree=building")).await.unwrap_or_default();
         let job = Job::new(name, format!("{page}/console"), session.request(format!("{page}/consoleText")));
         session.load(&job.running(state["building"] == true)).await.map(drop)
-    }))
+    });
+    Some(Route { is_log, ..route })
 }
 
 /// The base's segments, those of the job, and the build.

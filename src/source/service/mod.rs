@@ -81,10 +81,6 @@ impl Route {
         Self { service, what, is_log: true, visit: Box::new(|session| Box::pin(visit(session))) }
     }
 
-    fn unoffered(self) -> Self {
-        Self { is_log: false, ..self }
-    }
-
     fn of(address: &Address) -> Self {
         SERVICES.iter().find_map(|route| route(address)).unwrap_or_else(|| plain::route(address))
     }

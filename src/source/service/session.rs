@@ -155,6 +155,7 @@ impl Session<'_> {
         match obstacles.iter_mut().find(|told| told.advice == obstacle.advice && !told.raw.is_empty()) {
             Some(told) if !obstacle.raw.is_empty() => {
                 told.raw.extend(obstacle.raw);
+                told.command = self.service.command_for(&told.raw);
                 told.title = format!("Could not read {} logs from {}", told.raw.len(), self.service.name);
             }
             _ => obstacles.push(obstacle),

@@ -1,16 +1,15 @@
 //! From a stream of bytes to logs: unpacks it if it is packed, and decodes each file in it.
 
 use std::cell::RefCell;
-use std::io::Read;
 
 use js_sys::{Array, Uint8Array};
 use web_sys::Blob;
 
 use super::blob::{self, BlobFile};
-use super::fetch::Download;
+use super::stream::{Bytes, Stream};
 use crate::engine::text::{Decoder, NotText};
 use crate::export::saved;
-use crate::limits::{FEED_BYTES, SNIFF_BYTES, THREAD_BYTES};
+use crate::limits::THREAD_BYTES;
 use crate::protocol::logs::Progress;
 use crate::protocol::{Event, LogId, Problem};
 use crate::source::service::LinkFinder;
@@ -36,49 +35,6 @@ pub struct Named {
     pub note: Option<String>,
     /// Whether it was found in a folder or an archive, where a file that is no log is no error.
     pub found: bool,
-}
-
-pub enum Bytes {
-    Blob(Chunks),
-    Download(Download),
-    Member(Box<dyn Read>),
-}
-
-/// A file being read.
-pub struct Stream {
-    bytes: Bytes,
-    /// What has been read and not yet used.
-    pub buffer: Vec<u8>,
-    /// Set at the end, with the cause if that came early.
-    pub end: Option<Result<(), String>>,
-}
-
-impl Stream {
-    /// Reads enough to tell what the file is.
-    pub async fn open(bytes: Bytes) -> Self {
-        let mut stream = Self { bytes, buffer: Vec::new(), end: None };
-        stream.fill(SNIFF_BYTES).await;
-        stream
-    }
-
-    /// Reads until the buffer holds `wanted` bytes, or the file ends.
-    pub async fn fill(&mut self, wanted: usize) {
-        while self.buffer.len() < wanted && self.end.is_none() {
-            let before = self.buffer.len();
-            let goes_on = match &mut self.bytes {
-                Bytes::Blob(chunks) => match chunks.next().await {
-                    Ok(chunk) => Ok(chunk.inspect(|chunk| self.buffer.extend_from_slice(chunk)).is_some()),
-                    Err(_) => Err(blob::UNREADABLE.to_owned()),
-                },
-                Bytes::Download(download) => download.read(&mut self.buffer).await,
-                Bytes::Member(reader) => match reader.take(FEED_BYTES as u64).read_to_end(&mut self.buffer) {
-                    Ok(_) => Ok(self.buffer.len() - before == FEED_BYTES),
-                    Err(error) => Err(error.to_string()),
-                },
-            };
-            self.end = if goes_on == Ok(true) { None } else { Some(goes_on.map(drop)) };
-        }
-    }
 }
 
 impl<'a> Intake<'a> {
@@ -175,15 +131,14 @@ impl<'a> Intake<'a> {
                 log = Some(self.load.begin(origin));
             }
             links.push(&stream.buffer);
-            match &mut log {
-                Some(log) => drop(log.push(&stream.buffer, offset).await),
-                None => breathe().await,
+            if let Some(log) = &mut log {
+                // Cancel is seen below, where what has been read is kept.
+                log.push(&stream.buffer, offset).await.ok();
             }
             if last || self.load.is_cancelled() {
                 break;
             }
-            stream.buffer.clear();
-            stream.fill(1).await;
+            stream.advance().await;
             // Wrappers and runs of NUL can leave nothing to push, and so no turn for Cancel.
             breathe().await;
         }

@@ -3,6 +3,7 @@
 mod blob;
 mod fetch;
 mod intake;
+mod stream;
 mod web;
 
 use std::cell::RefCell;

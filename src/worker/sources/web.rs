@@ -7,7 +7,8 @@ use web_sys::{AbortSignal, Url};
 
 use super::blob;
 use super::fetch::{self, Download};
-use super::intake::{Bytes, Intake, Named, Stream};
+use super::intake::{Intake, Named};
+use super::stream::{Bytes, Stream};
 use crate::limits::API_REPLY_BYTES;
 use crate::protocol::Problem;
 use crate::source::service::{self, Body, Log, Outcome, Pending, Refusal, Reply, Request, Web};

@@ -48,6 +48,14 @@ impl Chunks {
         self.pending = Some(self.reader.read(&Uint8Array::new(&chunk.buffer())));
         Ok(Some(&self.bytes[..length]))
     }
+
+    /// As [`Self::next`], but the chunk takes the place of what `buffer` held. Returns whether there was one.
+    pub async fn next_into(&mut self, buffer: &mut Vec<u8>) -> Result<bool, Problem> {
+        let length = self.next().await.inspect_err(|_| buffer.clear())?.map(<[u8]>::len);
+        std::mem::swap(&mut self.bytes, buffer);
+        buffer.truncate(length.unwrap_or(0));
+        Ok(length.is_some())
+    }
 }
 
 impl Reader {

@@ -14,108 +14,166 @@ mod texts;
 use super::Route;
 use super::address::{Address, is_number, quoted};
 use super::explain::Service;
-use super::web::Scheme;
+use super::session::Session;
+use super::web::{Refusal, Scheme};
+use texts::Comment;
+
+const SITE: &str = "https://github.com";
+const API: &str = "https://api.github.com";
 
 struct Repository {
+    site: String,
+    api_origin: String,
     api: String,
     page: String,
     /// As `gh --repo` takes it.
     name: String,
 }
 
-pub(super) fn route(address: &Address) -> Option<Route> {
-    let segments = address.segments();
-    if address.host == "gist.github.com" {
-        let ([id] | [_, id]) = segments[..] else { return None };
-        let (id, service) = (id.to_owned(), service("https://api.github.com", "https://github.com", "none"));
-        let service = Service { command: Some(format!("gh gist view --raw {}", quoted(&id))), ..service };
-        return Some(Route::new(service, format!("gist {id}"), async move |session| texts::gist(session, &id).await));
-    }
-    let [owner, repo, ref rest @ ..] = segments[..] else { return None };
-    let is_dotcom = matches!(address.host.as_str(), "github.com" | "www.github.com");
-    let (site, api, name) = match address.host.as_str() {
-        _ if is_dotcom => ("https://github.com", "https://api.github.com".to_owned(), format!("{owner}/{repo}")),
-        host => {
-            let api =
-                if address.is_under("ghe.com") { format!("https://api.{host}") } else { address.under(&["api", "v3"]) };
-            (address.origin.as_str(), api, format!("{host}/{owner}/{repo}"))
-        }
-    };
-    let repository =
-        Repository { api: format!("{api}/repos/{owner}/{repo}"), page: format!("{site}/{owner}/{repo}"), name };
-    let service = |scope: &str, gh: String| {
-        let scope = format!("{scope}, in a fine-grained token; a classic token needs repo");
-        Service { command: Some(format!("gh {gh} --repo {}", quoted(&repository.name))), ..service(&api, site, &scope) }
-    };
-    let logs = |what: String| service("Actions: read", format!("run view --log-failed {what}").trim_end().to_owned());
-    let owned = |text: &str| text.to_owned();
-
-    // On another host, only shapes that hardly any other site has are taken for GitHub's.
-    let is_github = is_dotcom || address.host.contains("github") || address.is_under("ghe.com");
-    let is_github = is_github && !address.is_under("githubusercontent.com") && !address.is_under("github.io");
-    let check = address.parameter("check_run_id").filter(|id| is_number(id));
-    Some(match (rest, check) {
-        (["actions", "runs", _, .., "job", job], _) if is_number(job) => {
-            let (service, job) = (logs(format!("--job {job}")), owned(job));
-            Route::new(service, format!("job {job}"), async move |session| {
-                actions::job(session, &repository, &job).await
-            })
-        }
-        (["actions", "runs", run, more @ ..], _) if is_number(run) && more.first() != Some(&"artifacts") => {
-            let (service, path) = match more {
-                ["attempts", attempt, ..] if is_number(attempt) => {
-                    (logs(format!("{run} --attempt {attempt}")), format!("{run}/attempts/{attempt}"))
-                }
-                _ => (logs(owned(run)), owned(run)),
-            };
-            Route::new(service, format!("run {run}"), async move |session| {
-                actions::run(session, &repository, &path).await
-            })
-        }
-        (&["runs", id], _) | (&["pull" | "commit", _, "checks"], Some(id)) | (&["commit", _, "checks", id, ..], _)
-            if is_github && is_number(id) =>
-        {
-            let (service, id) = (logs(format!("--job {id}")), owned(id));
-            Route::new(service, format!("check {id}"), async move |session| {
-                actions::check(session, &repository, &id).await
-            })
-        }
-        (["pull", _, "commits", sha] | ["commit", sha, ..], _) if is_hash(sha) => {
-            let (service, sha) = (logs(owned("")), owned(sha));
-            let what = format!("commit {}", &sha[..7]);
-            Route::new(service, what, async move |session| actions::commit(session, &repository, &sha).await)
-                .unoffered()
-        }
-        ([kind @ ("issues" | "pull"), number, more @ ..], _) if is_number(number) => {
-            let (is_pull, number) = (*kind == "pull", owned(number));
-            let comment = texts::Comment::named_by(&address.fragment);
-            let what = format!("{repo}#{number}");
-            let route = if is_pull && comment.is_none() {
-                let with_thread = more.is_empty();
-                Route::new(logs(owned("")), what, async move |session| {
-                    actions::pull(session, &repository, &number, with_thread).await
-                })
-            } else {
-                let (scope, noun) = if is_pull { ("Pull requests: read", "pr") } else { ("Issues: read", "issue") };
-                Route::new(service(scope, format!("{noun} view {number} --comments")), what, async move |session| {
-                    texts::thread(session, &repository, &number, comment).await
-                })
-            };
-            route.unoffered()
-        }
-        (["blob" | "raw", path @ ..], _) if is_github && path.len() >= 2 => {
-            let service = Service { command: None, ..service("Contents: read", String::new()) };
-            let path = path.join("/");
-            let visit = async move |session: &super::Session| texts::file(session, &repository, &path, is_dotcom).await;
-            Route::new(service, address.file_name(), visit).unoffered()
-        }
-        _ => return None,
-    })
+/// What an address names in a repository.
+enum Target {
+    Run { id: String, attempt: Option<String> },
+    Job(String),
+    Check(String),
+    Commit(String),
+    Pull { number: String, with_thread: bool },
+    Thread { number: String, is_pull: bool, comment: Option<Comment> },
+    File(String),
 }
 
-fn service(api: &str, site: &str, scope: &str) -> Service {
-    let origin = api.trim_end_matches("/api/v3");
-    Service::new("GitHub").token(Scheme::Bearer, origin, scope, format!("{site}/settings/personal-access-tokens/new"))
+pub(super) fn route(address: &Address) -> Option<Route> {
+    let (owner, repo, rest) = match address.segments()[..] {
+        [id] | [_, id] if address.host == "gist.github.com" => return Some(gist(id.to_owned())),
+        [owner, repo, ref rest @ ..] => (owner, repo, rest.to_vec()),
+        _ => return None,
+    };
+    let (target, repository) = (Target::of(address, &rest)?, Repository::new(address, owner, repo));
+    let scope = format!("{}, in a fine-grained token; a classic token needs repo", target.scope());
+    let service = service(&repository.site, &repository.api_origin, &scope, target.command(&repository));
+    let (what, is_log) = match &target {
+        Target::Run { id, .. } => (format!("run {id}"), true),
+        Target::Job(id) | Target::Check(id) => (format!("job {id}"), true),
+        Target::Commit(sha) => (format!("commit {}", &sha[..7]), false),
+        Target::Pull { number, .. } | Target::Thread { number, .. } => (format!("{repo}#{number}"), false),
+        Target::File(_) => (address.file_name(), false),
+    };
+    Some(Route { is_log, ..Route::new(service, what, async move |session| target.visit(session, &repository).await) })
+}
+
+fn gist(id: String) -> Route {
+    let service = service(SITE, API, "none", Some(format!("gh gist view --raw {}", quoted(&id))));
+    Route::new(service, format!("gist {id}"), async move |session| texts::gist(session, &id).await)
+}
+
+fn service(site: &str, api_origin: &str, scope: &str, command: Option<String>) -> Service {
+    let create = format!("{site}/settings/personal-access-tokens/new");
+    Service { command, ..Service::new("GitHub").token(Scheme::Bearer, api_origin, scope, create) }
+}
+
+impl Repository {
+    fn new(address: &Address, owner: &str, repo: &str) -> Self {
+        let (host, path) = (&address.host, format!("{owner}/{repo}"));
+        let (site, api_origin, root, name) = match host.as_str() {
+            "github.com" | "www.github.com" => (SITE.to_owned(), API.to_owned(), "", path.clone()),
+            _ if address.is_under("ghe.com") => {
+                (address.origin.clone(), format!("https://api.{host}"), "", format!("{host}/{path}"))
+            }
+            _ => (address.origin.clone(), address.origin.clone(), "/api/v3", format!("{host}/{path}")),
+        };
+        Self { api: format!("{api_origin}{root}/repos/{path}"), page: format!("{site}/{path}"), site, api_origin, name }
+    }
+}
+
+impl Target {
+    fn of(address: &Address, path: &[&str]) -> Option<Self> {
+        // Enterprise may be on any host, so elsewhere only whole paths that hardly another site has are claimed.
+        let is_github = address.host.split('.').any(|label| label == "github") && !address.is_under("github.io")
+            || address.is_under("ghe.com");
+        let check = address.parameter("check_run_id").filter(|id| is_number(id));
+        Some(match (path, check) {
+            (&["actions", "runs", _, .., "job", job], _) if is_number(job) => Self::Job(job.into()),
+            (&["actions", "runs", id, "attempts", attempt], _) if is_number(id) && is_number(attempt) => {
+                Self::Run { id: id.into(), attempt: Some(attempt.into()) }
+            }
+            (&["actions", "runs", id] | &["actions", "runs", id, "jobs" | "workflow" | "usage", ..], _)
+                if is_number(id) =>
+            {
+                Self::Run { id: id.into(), attempt: None }
+            }
+            (&["pull" | "commit", _, "checks"], Some(id)) => Self::Check(id.into()),
+            (&["runs", id] | &["commit", _, "checks", id, ..], _) if is_github && is_number(id) => {
+                Self::Check(id.into())
+            }
+            (&["pull", _, "commits", sha] | &["commit", sha] | &["commit", sha, "checks"], _) if is_hash(sha) => {
+                Self::Commit(sha.into())
+            }
+            (
+                &[kind @ ("issues" | "pull"), number]
+                | &[kind @ "pull", number, "checks" | "files" | "changes" | "commits"],
+                _,
+            ) if is_number(number) => match Comment::named_by(&address.fragment) {
+                None if kind == "pull" => Self::Pull { number: number.into(), with_thread: path.len() == 2 },
+                comment => Self::Thread { number: number.into(), is_pull: kind == "pull", comment },
+            },
+            (&["blob" | "raw", _, _, ..], _) if is_github && address.host != "gist.github.com" => {
+                Self::File(path[1..].join("/"))
+            }
+            _ => return None,
+        })
+    }
+
+    fn scope(&self) -> &'static str {
+        match self {
+            Self::Run { .. } | Self::Job(_) | Self::Check(_) | Self::Commit(_) | Self::Pull { .. } => "Actions: read",
+            Self::Thread { is_pull: true, .. } => "Pull requests: read",
+            Self::Thread { .. } => "Issues: read",
+            Self::File(_) => "Contents: read",
+        }
+    }
+
+    /// How GitHub's own command prints it, with the login that it has.
+    fn command(&self, repository: &Repository) -> Option<String> {
+        let repo = format!("--repo {}", quoted(&repository.name));
+        let failed_runs = |sha: &str| {
+            format!(
+                "gh run list --commit {sha} --status failure --json databaseId --jq '.[].databaseId' {repo} \
+                 | xargs -n1 gh run view --log-failed {repo}"
+            )
+        };
+        Some(match self {
+            Self::Run { id, attempt: None } => format!("gh run view --log-failed {id} {repo}"),
+            Self::Run { id, attempt: Some(attempt) } => {
+                format!("gh run view --log-failed {id} --attempt {attempt} {repo}")
+            }
+            Self::Job(id) | Self::Check(id) => format!("gh run view --log-failed --job {id} {repo}"),
+            Self::Commit(sha) => failed_runs(sha),
+            Self::Pull { number, .. } => {
+                failed_runs(&format!("$(gh pr view {number} --json headRefOid --jq .headRefOid {repo})"))
+            }
+            Self::Thread { number, is_pull, .. } => {
+                format!(
+                    "gh {} view {number} --json body,comments --jq '.body, .comments[].body' {repo}",
+                    if *is_pull { "pr" } else { "issue" }
+                )
+            }
+            Self::File(_) => return None,
+        })
+    }
+
+    async fn visit(self, session: &Session<'_>, repository: &Repository) -> Result<(), Refusal> {
+        match self {
+            Self::Run { id, attempt: None } => actions::run(session, repository, &id).await,
+            Self::Run { id, attempt: Some(attempt) } => {
+                actions::run(session, repository, &format!("{id}/attempts/{attempt}")).await
+            }
+            Self::Job(id) => actions::job(session, repository, &id).await,
+            Self::Check(id) => actions::check(session, repository, &id).await,
+            Self::Commit(sha) => actions::commit(session, repository, &sha).await,
+            Self::Pull { number, with_thread } => actions::pull(session, repository, &number, with_thread).await,
+            Self::Thread { number, comment, .. } => texts::thread(session, repository, &number, comment).await,
+            Self::File(path) => texts::file(session, repository, &path).await,
+        }
+    }
 }
 
 fn is_hash(text: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Repository;
+use super::{API, Repository, SITE};
 use crate::source::service::LinkFinder;
 use crate::source::service::address::decode;
 use crate::source::service::session::{Job, Session, text};
@@ -16,7 +16,7 @@ pub(super) struct Comment(String);
 
 impl Comment {
     pub(super) fn named_by(fragment: &str) -> Option<Self> {
-        let kinds = [("issuecomment-", "issues"), ("discussion_r", "pulls")];
+        let kinds = [("issuecomment-", "issues"), ("discussion_r", "pulls"), ("r", "pulls")];
         let (id, kind) = kinds.iter().find_map(|(prefix, kind)| Some((fragment.strip_prefix(prefix)?, kind)))?;
         Some(Self(format!("{kind}/comments/{}", id.parse::<u64>().ok()?)))
     }
@@ -87,7 +87,7 @@ async fn transcript(
 }
 
 pub(super) async fn gist(session: &Session<'_>, id: &str) -> Result<(), Refusal> {
-    let gist = session.json(&format!("https://api.github.com/gists/{id}")).await?;
+    let gist = session.json(&format!("{API}/gists/{id}")).await?;
     for (name, file) in gist["files"].as_object().ok_or(Refusal::Unexpected)? {
         let job = Job::new(name, session.address.shown(), session.request(text(&file["raw_url"]))).part(name);
         match file["content"].as_str().filter(|_| file["truncated"] != true && file["encoding"] != "base64") {
@@ -103,12 +103,8 @@ pub(super) async fn gist(session: &Session<'_>, id: &str) -> Result<(), Refusal>
 }
 
 /// `path` starts with the branch, whose name may have slashes of its own.
-pub(super) async fn file(
-    session: &Session<'_>,
-    repository: &Repository,
-    path: &str,
-    is_dotcom: bool,
-) -> Result<(), Refusal> {
+pub(super) async fn file(session: &Session<'_>, repository: &Repository, path: &str) -> Result<(), Refusal> {
+    let is_dotcom = repository.site == SITE;
     let public = is_dotcom.then(|| format!("https://raw.githubusercontent.com/{}/{path}", repository.name));
     let splits = path.match_indices('/').take(REF_SEGMENTS).filter(|_| session.has_token() || !is_dotcom);
     let private = splits.map(|(at, _)| format!("{}/contents{}?ref={}", repository.api, &path[at..], &path[..at]));
