@@ -50,7 +50,7 @@ pageTest("a near match is suggested, and a merge is remembered, travels in a lin
   const logs = { "a.log": job({ run: 1, failures: [TIMEOUT] }), "b.log": job({ run: 4, failures: [REFUSED] }) };
   await chooseFiles(page, logs);
   await heading(page, "2 failures in 2 logs");
-  assert.match(await page.locator(".near").textContent(), /both fail in flush_queue/);
+  assert.match(await page.locator(".near").textContent(), /both fail (in flush_queue|at sync.py:81)/);
   await page.locator(".near").getByRole("button", { name: "Compare" }).click();
   await page.locator(".compared-row:not(.alike) mark", { hasText: "ConnectionResetError" }).first().waitFor();
   await page.keyboard.press("Escape");

@@ -50,7 +50,7 @@ pageTest("a pass on the same commit shows a failure to be flaky", async ({ page 
   await historySays(page, "1 failure from 2 logs");
   assert.equal(await page.locator(".flaky").count(), 0);
   await paste(page, job({ run: 3, commit: 8 }));
-  await page.getByText(/On commit \w{10}, the same job failed in .* and passed in/).waitFor();
+  await page.getByText(/On commit \w{7}, the same job failed in .* and passed in/).waitFor();
 });
 
 pageTest("a pass on retry shows a failure to be flaky", async ({ page, site }) => {
@@ -58,7 +58,7 @@ pageTest("a pass on retry shows a failure to be flaky", async ({ page, site }) =
   await historySays(page, "1 failure from 1 log");
   const today = await anotherTab(page, site);
   await paste(today, job({ run: 2, failures: [TIMEOUT] }));
-  await today.getByText("It failed, then passed on retry, in monday.log.").waitFor();
+  await today.getByText("failed, then passed on retry, in monday.log.").waitFor();
 });
 
 pageTest("the history is exported without whole logs, erased, imported and switched off", async ({ page }) => {

@@ -1,4 +1,5 @@
 // The CI jobs of a made-up project, as GitHub Actions and pytest print them. Tests and the guide's pictures use them.
+import { createHash } from "node:crypto";
 
 const DAY = 24 * 60 * 60 * 1000;
 
@@ -23,7 +24,7 @@ export const KERNEL = raised("test_blur", "gpu", "launch_kernel", () => "Runtime
 /** A job's log. It passes if it has no `failures`, and `retried` ones pass on their second try. */
 export function job({ run = 1, name = "test", os = "Ubuntu", commit = run, daysAgo = 0, failures = [], retried = [], before = [] }) {
   const failed = failures.map((failure) => failure(run));
-  const hash = (BigInt(commit) * 0x9e3779b97f4a7c15f39cc0605cedc8341082276bn).toString(16).slice(-40);
+  const hash = createHash("sha1").update(String(commit)).digest("hex");
   const lines = [
     "Current runner version: '2.322.0'",
     "##[group]Operating System",
@@ -46,7 +47,6 @@ export function job({ run = 1, name = "test", os = "Ubuntu", commit = run, daysA
     ...retried.flatMap((failure) => ["RERUN ", "PASSED"].map((verdict) => `${failure(run).test} ${verdict}    [ 75%]`)),
     ...failed.map(({ test }) => `${test} FAILED                                   [100%]`),
     "",
-    ...(retried.length ? [`${"=".repeat(35)} RERUNS ${"=".repeat(35)}`, ...retried.flatMap((failure) => failure(run).report)] : []),
     ...(failed.length
       ? [
           `${"=".repeat(35)} FAILURES ${"=".repeat(35)}`,

@@ -19,6 +19,8 @@ pub(super) const DETECTOR: Detector = Detector {
         "Building remotely",
         "Fetching upstream",
         "Target:",
+        "job name:",
+        "log -1 --format",
     ],
     read,
 };
@@ -26,6 +28,7 @@ pub(super) const DETECTOR: Detector = Detector {
 fn read(at: At, out: &mut Findings) {
     let text = at.trimmed();
     let facts = [
+        ("job", pattern!(r"^Complete job name: (.+)")),
         ("image", pattern!(r"^Image: (\S+)$")),
         ("runner", pattern!(r"^(?:(?:Runner|Machine) name: '(.+)'|Building remotely on (\S+))")),
         (
@@ -41,6 +44,10 @@ fn read(at: At, out: &mut Findings) {
     ];
     for (name, stated) in facts {
         out.fact(name, stated.group(text).unwrap_or_default());
+    }
+    // GitHub's checkout of a branch names its commit only here, on the next line.
+    if let Some(hash) = at.next().filter(|_| pattern!(r"^\[command\].* log -1 --format='?%H'?$").is_match(text)) {
+        out.fact("commit", pattern!(r"^'?([0-9a-f]{7})[0-9a-f]{33}'?$").group(hash.trimmed()).unwrap_or_default());
     }
     let system = match text {
         "##[group]Operating System" => at.next().map(At::trimmed),

@@ -1,36 +1,80 @@
 //! Evidence that a failure is flaky. Failing often is none: a broken test does that too.
 
-use crate::engine::fingerprint::mask;
+use std::collections::HashMap;
+
+use crate::engine::fingerprint::{mask, test_identity};
 use crate::limits::FLAKE_PROOFS;
-use crate::report::{Failure, FlakeProof, Group, LogReport, Outcome, Role, Tolerance};
+use crate::report::{Failure, FlakeProof, Kind, LogReport, Outcome, Role, Tolerance};
 use crate::triage::traits::phrases;
 
 /// The facts that tell the jobs of one commit apart.
-const JOB_FACTS: [&str; 3] = ["job", "os", "arch"];
+const JOB_FACTS: [&str; 5] = ["job", "os", "arch", "image", "python"];
 
-/// `passed` are the logs that passed on a known commit.
-pub fn proofs(group: &Group, logs: &[LogReport], passed: &[&LogReport]) -> Vec<FlakeProof> {
-    let proof = |(log, failure): (&LogReport, &Failure)| {
-        if failure.tolerance == Some(Tolerance::Flaky) {
-            let lines = failure.evidence.iter().filter(|line| line.role <= Role::Runner).cloned().collect();
-            return Some(FlakeProof { sentence: format!("It failed, then passed on retry, in {}.", log.name), lines });
-        }
-        let commit = fact(log, "commit")?;
-        let is_rerun = |pass: &&&LogReport| {
-            let same_commit =
-                fact(pass, "commit").is_some_and(|its| its.starts_with(commit) || commit.starts_with(its));
-            same_commit && pass.digest != log.digest && is_same_job(log, failure, pass)
-        };
-        let pass = passed.iter().find(is_rerun)?;
-        let commit = commit.get(..10).unwrap_or(commit);
-        let sentence = format!("On commit {commit}, the same job failed in {} and passed in {}.", log.name, pass.name);
-        Some(FlakeProof { sentence, lines: pass.verdict.evidence.iter().cloned().collect() })
-    };
-    group.failures(logs).filter_map(proof).take(FLAKE_PROOFS).collect()
+/// What a set of logs shows to pass, though it fails elsewhere.
+pub struct Passes<'a> {
+    by_commit: HashMap<&'a str, Vec<&'a LogReport>>,
+    /// Tests that passed on retry. Most runners do not print why the first try failed.
+    by_test: HashMap<String, (&'a LogReport, &'a Failure)>,
 }
 
-pub fn passed_on_a_commit(log: &LogReport) -> bool {
-    log.verdict.outcome == Outcome::Passed && fact(log, "commit").is_some()
+impl<'a> Passes<'a> {
+    pub fn new(logs: &'a [LogReport]) -> Self {
+        let mut passes = Self { by_commit: HashMap::new(), by_test: HashMap::new() };
+        for log in logs {
+            if let Some(commit) = commit(log).filter(|_| log.verdict.outcome == Outcome::Passed) {
+                passes.by_commit.entry(commit).or_default().push(log);
+            }
+            for failure in log.failures.iter().filter(|failure| failure.tolerance == Some(Tolerance::Flaky)) {
+                passes.by_test.extend(failure.tests.iter().map(|test| (test_identity(test), (log, failure))));
+            }
+        }
+        passes
+    }
+
+    pub fn proofs<'b>(&self, failures: impl Iterator<Item = (&'b LogReport, &'b Failure)>) -> Vec<FlakeProof> {
+        let mut proofs = Vec::new();
+        for proof in failures.filter_map(|(log, failure)| self.retry(log, failure).or_else(|| self.rerun(log, failure)))
+        {
+            if !proofs.contains(&proof) {
+                proofs.push(proof);
+            }
+            if proofs.len() == FLAKE_PROOFS {
+                break;
+            }
+        }
+        proofs
+    }
+
+    fn retry(&self, log: &LogReport, failure: &Failure) -> Option<FlakeProof> {
+        let (subject, (log, retried)) = match failure.tests.as_slice() {
+            _ if failure.tolerance == Some(Tolerance::Flaky) => ("It".to_owned(), (log, failure)),
+            [test] if !self.by_test.is_empty() => {
+                // A retry that states another cause is another bug.
+                let is_bare =
+                    |(_, retried): &&(_, &Failure)| retried.kind == Kind::Test && retried.cause.location.is_none();
+                (format!("Its test, {test},"), *self.by_test.get(&test_identity(test)).filter(is_bare)?)
+            }
+            _ => return None,
+        };
+        let lines = retried.evidence.iter().filter(|line| line.role <= Role::Runner).cloned().collect();
+        Some(FlakeProof { sentence: format!("{subject} failed, then passed on retry, in {}.", log.name), lines })
+    }
+
+    fn rerun(&self, log: &LogReport, failure: &Failure) -> Option<FlakeProof> {
+        let commit = commit(log)?;
+        let pass = self
+            .by_commit
+            .get(commit)?
+            .iter()
+            .find(|pass| pass.digest != log.digest && is_same_job(log, failure, pass))?;
+        let sentence = format!("On commit {commit}, the same job failed in {} and passed in {}.", log.name, pass.name);
+        Some(FlakeProof { sentence, lines: Vec::new() })
+    }
+}
+
+/// Logs abbreviate a hash to no less than this.
+fn commit(log: &LogReport) -> Option<&str> {
+    fact(log, "commit")?.get(..7)
 }
 
 /// That another job of the commit passed, such as its lint or another platform's tests, shows nothing.

@@ -8,6 +8,7 @@ mod tests;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use entry::{Entry, export, import};
+use flaky::Passes;
 
 use super::group::{fingerprints, join_and_choose};
 use super::known::Rules;
@@ -68,15 +69,15 @@ impl History {
 
     /// Groups the history as a report's logs are grouped, to answer questions as of `now`.
     pub fn at(&self, now: i64, choices: &[Choice]) -> Past<'_> {
-        let passed = self.logs.iter().filter(|log| flaky::passed_on_a_commit(log)).collect();
-        Past { history: self, groups: join_and_choose(&self.logs, choices).0, passed, now }
+        let passes = Passes::new(&self.logs);
+        Past { history: self, groups: join_and_choose(&self.logs, choices).0, passes, now }
     }
 }
 
 pub struct Past<'a> {
     history: &'a History,
     groups: Vec<Group>,
-    passed: Vec<&'a LogReport>,
+    passes: Passes<'a>,
     now: i64,
 }
 
@@ -138,6 +139,10 @@ impl Past<'_> {
                 let Seen { fingerprint, headline, last, .. } = self.seen(others[other]);
                 Similar { fingerprint, headline, reason, last }
             };
+            // A retry that is cited as evidence is no longer a mere suggestion.
+            let is_cited =
+                |other: usize| !seen.flaky.is_empty() && self.failures(others[other]).all(|it| it.tolerance.is_some());
+            let strong = strong.filter(|(_, other, _)| !is_cited(*other));
             seen.similar = strong.take(NEAR_MATCHES).map(similar).collect();
             (seen.before > 0 || !seen.flaky.is_empty() || !seen.similar.is_empty()).then_some(seen)
         };
@@ -173,7 +178,7 @@ impl Past<'_> {
             chart,
             chart_start,
             latest: hits.iter().rev().take(LATEST).map(named).collect(),
-            flaky: flaky::proofs(group, &self.history.logs, &self.passed),
+            flaky: self.passes.proofs(group.failures(&self.history.logs)),
             similar: Vec::new(),
         }
     }

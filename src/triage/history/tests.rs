@@ -1,6 +1,6 @@
 use super::*;
 use crate::engine::fingerprint;
-use crate::report::{Outcome, Step, Tolerance};
+use crate::report::{Kind, Outcome, Step, Tolerance};
 use crate::triage::samples::{failure, keyed, log, log_of, with_facts};
 use crate::triage::{group, group_with};
 
@@ -57,6 +57,23 @@ fn a_pass_on_retry_is_evidence() {
     retried.tolerated.push(Failure { tolerance: Some(Tolerance::Flaky), ..failure("x", 4, "timed out") });
     let proof = recall_last(&[retried, log_of("tuesday", &["x"])]).unwrap().flaky.remove(0);
     assert_eq!((proof.sentence.as_str(), proof.lines[0].line), ("It failed, then passed on retry, in monday.", 4));
+}
+
+#[test]
+fn a_retry_with_no_cause_is_evidence_for_its_test_alone() {
+    let in_test = |fingerprint, test: &str| Failure { tests: vec![test.into()], ..failure(fingerprint, 4, "failed") };
+    let is_flaky = |kind, test| {
+        let mut retried = log_of("monday", &[]);
+        retried.tolerated.push(Failure {
+            tolerance: Some(Tolerance::Flaky),
+            kind,
+            ..in_test("bare", "test_io.py::test_send")
+        });
+        recall_last(&[retried, log("tuesday", vec![in_test("x", test)])]).is_some_and(|seen| !seen.flaky.is_empty())
+    };
+    assert!(is_flaky(Kind::Test, "test_send"));
+    assert!(!is_flaky(Kind::Test, "test_receive"));
+    assert!(!is_flaky(Kind::Crash, "test_send"));
 }
 
 #[test]
