@@ -159,6 +159,21 @@ fn nothing_private_leaves_by_any_way() {
 }
 
 #[test]
+fn a_key_holds_no_part_of_a_secret_and_a_masked_cause_gives_it_again() {
+    use faultline::engine::fingerprint;
+    let secrets = ["glpat-Quartzite-7Feldspars", "glpat-Obsidians-9Pumicestone"];
+    let [one, other] = secrets.map(|secret| {
+        let log = format!(
+            "fatal: {secret} of maria@example.org cannot read /home/maria/a.c or https://ci:{secret}@example.org/b\n"
+        );
+        faultline::link::decode(&output(&["--link"], &log)).unwrap().report.logs.remove(0).failures.remove(0)
+    });
+    assert!(!format!("{one:?}").contains("Quartzite"), "{one:?}");
+    assert_eq!(one.fingerprint, other.fingerprint);
+    assert_eq!(fingerprint::of(&fingerprint::key(&one.cause)), one.fingerprint);
+}
+
+#[test]
 fn log_text_stays_text_in_markdown_and_html() {
     let hostile = "` ``` <img src=x> | @team #123 **b** [a](https://evil.example) ##[error]x ##vso[task.x] \u{202e} `";
     let log = traceback(hostile).replace("    check()", "    ````\n    ::error::x \x1b[2J</span><script>");

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
+use web_sys::ClipboardEvent;
 
 use super::App;
 use crate::protocol::Problem;
@@ -180,9 +182,11 @@ pub fn copy(app: App, text: impl AsRef<str>, what: impl Into<String>) {
         let written = (!JsValue::is_undefined(&clipboard)).then(|| JsFuture::from(clipboard.write_text(text)));
         let text = text.to_owned();
         spawn_local(async move {
-            if let Some(written) = written
-                && written.await.is_ok()
-            {
+            let is_written = match written {
+                Some(written) => written.await.is_ok(),
+                None => false,
+            };
+            if is_written || copy_by_command(&text) {
                 return app.toast(format!("Copied {what}"));
             }
             app.alert(Problem::new(
@@ -192,4 +196,22 @@ pub fn copy(app: App, text: impl AsRef<str>, what: impl Into<String>) {
         });
     }
     erased(app, text.as_ref(), what.into());
+}
+
+/// The older way to copy, which needs neither HTTPS nor a permission.
+fn copy_by_command(text: &str) -> bool {
+    let text = text.to_owned();
+    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+    let _listener = EventListener::new_with_options(&window(), "copy", options, move |event| {
+        event.prevent_default();
+        event.stop_immediate_propagation();
+        event.unchecked_ref::<ClipboardEvent>().clipboard_data().map(|data| data.set_data("text/plain", &text));
+    });
+    exec_command("copy")
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = document, js_name = execCommand)]
+    fn exec_command(name: &str) -> bool;
 }

@@ -111,6 +111,8 @@ impl List {
             _ => (Tier::Evidence, Tier::Evidence),
         };
         self.add(tier, 0, Piece::Failure(place));
+        let telling = failure.evidence.iter().filter(|line| matches!(line.role, Role::Cause | Role::Frame));
+        let telling: Vec<_> = telling.map(|line| line.line).collect();
         let mut seen = [0; Role::Noise as usize + 1];
         for (index, evidence) in failure.evidence.iter().enumerate() {
             let nth = seen[evidence.role as usize];
@@ -120,7 +122,7 @@ impl List {
                 (Role::Cause, 0) => (tier, 0),
                 (Role::Cause, ..3) | (Role::Runner, 0) if is_chosen => (tier, 1),
                 (Role::Cause | Role::Detail, ..6) | (Role::Runner | Role::Frame, ..3) => (proof, 1 + nth),
-                (Role::Context | Role::Noise, _) => (Tier::Extra, evidence.line.abs_diff(failure.line)),
+                (Role::Context | Role::Noise, _) => (Tier::Extra, distance(&telling, evidence.line)),
                 _ => (depth, 4 + nth),
             };
             self.add(tier, order, Piece::Evidence(place, index));
@@ -147,7 +149,8 @@ impl List {
             let (tier, order) = match (log.failures.is_empty(), index == view.log && report.groups.is_empty()) {
                 (_, true) if from_end < 10 => (Tier::Proof, from_end),
                 (true, _) => (Tier::Evidence, from_end),
-                _ => (Tier::Extra, 100 + from_end),
+                _ if from_end < 3 => (Tier::Extra, 100 + from_end),
+                _ => break,
             };
             self.add(tier, order, Piece::Ending(index, at));
         }

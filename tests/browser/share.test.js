@@ -28,6 +28,13 @@ async function copy(page, scope = page, name = "Copy link") {
   }
 }
 
+/** A link to the site under test. A build with FAULTLINE_URL set makes links to another, which no test may visit. */
+async function copyLink(page) {
+  const link = await copy(page);
+  assert.equal(new URL(link).origin, new URL(page.url()).origin, "build the site without FAULTLINE_URL");
+  return link;
+}
+
 async function goTo(page, place) {
   await page.getByLabel("Go to line").fill(place);
   await page.keyboard.press("Enter");
@@ -53,7 +60,7 @@ pageTest("a link opens on the sender's view, masked, without the worker or any o
   await page.keyboard.type("step 20");
   await page.keyboard.press("Enter");
   await page.locator(".viewer-chip").waitFor();
-  const link = await copy(page);
+  const link = await copyLink(page);
   await page.getByText("Copied the link · 2 items masked").waitFor();
   await page.getByText("colleagues cannot open it").waitFor();
   assert.match(link, /[a-z0-9]$/);
@@ -70,7 +77,7 @@ pageTest("a link opens on the sender's view, masked, without the worker or any o
   await settled(reader);
   assert.deepEqual(await headlines(reader), (await headlines(page)).map((it) => it.replace(TOKEN, "[masked]")));
   assert.equal(await reader.title(), await page.title());
-  await reader.locator(".evidence").getByText("/home/[user]/shop/cart.py").waitFor();
+  await reader.locator(".findings .evidence").getByText("/home/[user]/shop/cart.py").waitFor();
   assert.match(await reader.locator(".viewer-chip").textContent(), /step 20/);
 
   releaseWorker();
@@ -80,13 +87,13 @@ pageTest("a link opens on the sender's view, masked, without the worker or any o
 
   // The reader's own choice goes into the link that they pass on.
   await reader.locator(".headline", { hasText: "ValueError" }).click();
-  const third = await open(await copy(reader));
-  await third.locator(".evidence").getByText("deploy.py").waitFor();
+  const third = await open(await copyLink(reader));
+  await third.locator(".findings .evidence").getByText("deploy.py").waitFor();
 });
 
 pageTest("a damaged link is explained, and what was loaded stays", async ({ page, open }) => {
   await paste(page, LOG);
-  const [link, before] = [await copy(page), await headlines(page)];
+  const [link, before] = [await copyLink(page), await headlines(page)];
   const altered = link.slice(0, -30) + (link.at(-30) === "A" ? "B" : "A") + link.slice(-29);
   for (const [damaged, message] of [
     [link.slice(0, -40), "40 characters are missing"],
@@ -102,7 +109,7 @@ pageTest("a damaged link is explained, and what was loaded stays", async ({ page
 
 pageTest("the dialog shows what leaves, and the sender has the last word", async ({ page, open }) => {
   await paste(page, LOG);
-  await copy(page);
+  await copyLink(page);
   await button(page, "Set a public address").click();
   await dialog(page).getByLabel("Public address").fill("https://ci.example.org/faultline/");
   await dialog(page).getByLabel("Note for the reader").fill("Since <b>Tuesday</b>");
@@ -139,7 +146,7 @@ pageTest("the full log loads on a click, and says if it has changed or expired",
   t.after(ci.close);
   await paste(page, `${ci.origin}/job.log`);
   await goTo(page, "200-202");
-  const link = await copy(page);
+  const link = await copyLink(page);
   async function loadFullLog() {
     requests = 0;
     const reader = await open(link);
@@ -217,11 +224,20 @@ pageTest("saved files hold everything, masked", async ({ page, open }) => {
 
 pageTest("a link reads on a phone", async ({ page, open }) => {
   await paste(page, LOG);
-  const phone = await open(await copy(page), { viewport: { width: 360, height: 720 }, isMobile: true });
+  const phone = await open(await copyLink(page), { viewport: { width: 360, height: 720 }, isMobile: true });
   const cause = await phone.locator(".evidence-line.cause").first().boundingBox();
   assert.ok(cause.y + cause.height < 720, "the cause shows without scrolling");
   await phone.getByRole("button", { name: "Share…" }).click();
   await dialog(phone).getByText(/characters ·/).waitFor();
   const overflow = (element) => element.scrollWidth - element.clientWidth;
   assert.deepEqual([await phone.locator("html").evaluate(overflow), await dialog(phone).evaluate(overflow)], [0, 0]);
+});
+
+pageTest("a page without the clipboard API, as on plain HTTP, still copies", async ({ page }) => {
+  await paste(page, LOG);
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined, configurable: true }));
+  await button(page, "Copy link").click();
+  await page.getByText("Copied the link").waitFor();
+  await page.evaluate(() => delete navigator.clipboard);
+  assert.match(await clipboard(page), /#report=1\./);
 });

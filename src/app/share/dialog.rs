@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 use super::send::{self, Action};
 use super::{LOCAL_WARNING, PUBLIC_ADDRESS, masks, store};
 use crate::app::ui::{self, Icon};
-use crate::app::{App, browser, format};
+use crate::app::{App, browser, format, messages};
 use crate::limits::{LINK_CHARS, LINK_CONTEXT_CHARS, LINK_WHOLE_CHARS, NOTE_CHARS};
 use crate::link::Base;
 use crate::protocol::share::{Format, Prepared};
@@ -32,9 +32,15 @@ pub(super) fn body(app: App) -> AnyView {
     let choices = vec![extents(app), note, section("Masked", masks::list(app)), address(app)];
     let reader = vec![section("What the reader will see", vec![masks::preview(app)])];
     let columns = vec![ui::block("share-choices", choices), ui::block("share-reader", reader)];
+    // The page's own toast is behind the dialog, and hidden from screen readers.
     ui::block(
         "share",
-        vec![link(app), ui::block("share-columns", columns), ui::block("share-ways", vec![issue(app), files(app)])],
+        vec![
+            link(app),
+            ui::block("share-columns", columns),
+            ui::block("share-ways", vec![issue(app), files(app)]),
+            messages::toast(app),
+        ],
     )
 }
 

@@ -1,11 +1,14 @@
 //! The key of a cause: a recipe for each kind. The parts that do not count stay in it, each with its reason.
 
+use std::borrow::Cow;
+
 use super::frames::{Origin, origins};
 use super::mask::{mask, wording};
 use super::{file_name, test_identity};
 use crate::engine::finding::clip;
 use crate::engine::general::is_last_words;
 use crate::engine::pattern::pattern;
+use crate::engine::redact::scrub_secrets;
 use crate::report::{Cause, Frame, KeyPart, Kind};
 
 /// These print a stack only when asked to, so their keys do without one.
@@ -18,6 +21,7 @@ const PART_CHARS: usize = 240;
 
 /// The readable key of a cause.
 pub fn key(cause: &Cause) -> Vec<KeyPart> {
+    let cause = &*without_secrets(cause);
     let mut key = Key { cause, parts: Vec::new() };
     match cause.kind {
         Kind::Test => key.wrong_value(),
@@ -32,6 +36,17 @@ pub fn key(cause: &Cause) -> Vec<KeyPart> {
     }
     key.explain_the_rest();
     key.parts
+}
+
+/// Secrets go first: once its digits were blanked, nothing would know the rest of one.
+fn without_secrets(cause: &Cause) -> Cow<'_, Cause> {
+    let mut texts = [Some(&cause.message), cause.expression.as_ref(), cause.test.as_ref()].into_iter().flatten();
+    if texts.all(|text| scrub_secrets(text) == *text) {
+        return Cow::Borrowed(cause);
+    }
+    let scrub = |text: &String| scrub_secrets(text).into_owned();
+    let (expression, test) = (cause.expression.as_ref().map(scrub), cause.test.as_ref().map(scrub));
+    Cow::Owned(Cause { message: scrub(&cause.message), expression, test, ..cause.clone() })
 }
 
 struct Key<'c> {

@@ -7,6 +7,8 @@ const NAMING_WORDS: [&str; 9] = ["code", "status", "signal", "errno", "error", "
 
 /// `text` without times, ids, addresses, numbers, hosts, secrets and the folders of paths.
 pub fn mask(text: &str) -> String {
+    // What was masked for sharing gives the key that it gave before.
+    let text = &text.replace("[user]", "user").replace("[email]", "<id>").replace(":[masked]@", "@");
     let text =
         pattern!(r"(?i)((?:passw(?:or)?d|secret|token|api[_-]?key)\w*=|bearer )[^\s&;]+").replace(text, "$1<secret>");
     let text = pattern!(r"(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|[\w.+-]+@[a-z][\w-]*(?:\.[a-z][\w-]*)+")

@@ -27,8 +27,20 @@ pub fn scrub(text: &str) -> Cow<'_, str> {
     Redactor::new(&Masking::default()).redact(text)
 }
 
+/// As [`scrub`], but people's names and addresses stay.
+pub(crate) fn scrub_secrets(text: &str) -> Cow<'_, str> {
+    Redactor { scope: Scope::Secrets, ..Redactor::new(&Masking::default()) }.redact(text)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Secrets,
+    SecretsAndPeople,
+}
+
 /// Masks the texts of one report, and keeps a list of what it masked.
 pub struct Redactor {
+    scope: Scope,
     shown: Vec<String>,
     /// What to mask wherever it stands, even without the name that gave it away.
     secrets: BTreeMap<String, MaskKind>,
@@ -43,6 +55,7 @@ impl Redactor {
     pub fn new(masking: &Masking) -> Self {
         let chosen = masking.hide.iter().filter(|text| !text.trim().is_empty());
         Self {
+            scope: Scope::SecretsAndPeople,
             shown: masking.show.clone(),
             secrets: chosen.map(|text| (text.clone(), MaskKind::Chosen)).collect(),
             finder: None,
@@ -54,7 +67,7 @@ impl Redactor {
 
     /// Notes the secrets in `text`, so that they are masked in every other text too.
     pub fn learn(&mut self, text: &str) {
-        for Found { range, kind } in rules::find(text) {
+        for Found { range, kind } in rules::find(text, self.scope) {
             let secret = &text[range];
             let is_new = !secret.ends_with('…') && !self.secrets.contains_key(secret);
             if is_new && self.secrets.len() < REMEMBERED_SECRETS {
@@ -66,7 +79,7 @@ impl Redactor {
 
     /// `text`, masked. Give a log's lines in their order, since a private key spans several.
     pub fn redact<'a>(&mut self, text: &'a str) -> Cow<'a, str> {
-        let mut found = rules::find(text);
+        let mut found = rules::find(text, self.scope);
         let continues_key = matches!(self.block, Block::Key | Block::Unnamed) && self.last_was_key();
         self.block.find(text, &mut found);
         self.find_learnt(text, &mut found);
@@ -93,7 +106,7 @@ impl Redactor {
 
     /// Whether `text`, taken alone, holds something to mask.
     pub fn finds_any(&mut self, text: &str) -> bool {
-        let mut found = rules::find(text);
+        let mut found = rules::find(text, self.scope);
         self.find_learnt(text, &mut found);
         found.iter().any(|found| !self.is_shown(found.kind, &text[found.range.clone()]))
     }

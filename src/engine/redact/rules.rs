@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 use aho_corasick::AhoCorasick;
 use regex::Regex;
 
-use super::{Found, assignment};
+use super::{Found, Scope, assignment};
 use crate::report::MaskKind;
 
 struct Rule {
@@ -55,6 +55,12 @@ impl Rule {
         Self { kind, triggers, pattern: pattern.trim_start(), compiled: OnceLock::new() }
     }
 
+    fn applies(&self, text: &str, scope: Scope) -> bool {
+        let is_in_scope = scope == Scope::SecretsAndPeople || !matches!(self.kind, MaskKind::Email | MaskKind::User);
+        // Few URLs have an `@`, so most analyses never compile the patterns that need one.
+        is_in_scope && (self.triggers != "://" || text.contains('@'))
+    }
+
     fn regex(&self) -> &Regex {
         // A Unicode word boundary would take the search off the fast engine at the first accented letter.
         self.compiled.get_or_init(|| Regex::new(&self.pattern.replace(r"\b", r"(?-u:\b)")).expect("a tested pattern"))
@@ -81,7 +87,7 @@ impl Rule {
 }
 
 /// Everything in `text` that is private by its shape or its name, in no order.
-pub(super) fn find(text: &str) -> Vec<Found> {
+pub(super) fn find(text: &str, scope: Scope) -> Vec<Found> {
     let Rules { rules, triggers, wakes } = &*RULES;
     let woken = triggers.find_overlapping_iter(text).fold(0, |woken, hit| woken | wakes[hit.pattern()]);
     let mut found = Vec::new();
@@ -89,7 +95,7 @@ pub(super) fn find(text: &str) -> Vec<Found> {
         return found;
     }
     for (index, rule) in rules.iter().enumerate() {
-        if woken & 1 << index != 0 && rule.may_match(text) {
+        if woken & 1 << index != 0 && rule.applies(text, scope) {
             rule.find(text, &mut found);
         }
     }
@@ -97,13 +103,6 @@ pub(super) fn find(text: &str) -> Vec<Found> {
         assignment::find(text, &mut found);
     }
     found
-}
-
-impl Rule {
-    /// Most URLs have no `@`, and most analyses then never compile the patterns that need one.
-    fn may_match(&self, text: &str) -> bool {
-        self.triggers != "://" || text.contains('@')
-    }
 }
 
 fn entries(list: &'static str) -> impl Iterator<Item = &'static str> {
