@@ -68,6 +68,16 @@ pageTest("scrolls to any of a million lines", async ({ page, t }) => {
     });
   }
 
+  await t.test("the scrollbar keeps its length through a drag, or its thumb would lag", async () => {
+    const heights = new Set();
+    for (const share of [0.2, 0.4, 0.6, 0.8]) {
+      await scrollTo(page, share);
+      await assertWhole(page);
+      heights.add(await page.locator(".log").evaluate((log) => log.scrollHeight));
+    }
+    assert.equal(heights.size, 1);
+  });
+
   await t.test("the text stays still when the scrollbar catches up with a long scroll", async () => {
     await goTo(page, "654,321");
     await assertInSight(page, 654_321);

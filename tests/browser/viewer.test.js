@@ -1,5 +1,6 @@
 // How the viewer shows lines, and what can be done with them.
 import assert from "node:assert/strict";
+import axe from "axe-core";
 import { chooseFiles, clipboard, pageTest, paste } from "./harness.js";
 import { assertInSight, button, counted, goTo, onScreen, row, scrollTo } from "./viewer-moves.js";
 
@@ -134,4 +135,28 @@ pageTest("a link shows its excerpt with real line numbers before the worker has 
   await reader.getByLabel("Search the log").fill("item 401");
   await counted(reader, "1 of 1 line");
   await row(reader, 401).locator("mark").waitFor();
+});
+
+pageTest("the viewer passes axe in both themes, and fits a phone", async ({ page }) => {
+  async function assertAccessible() {
+    await onScreen(page);
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme });
+      const { violations } = await page.evaluate(() => window.axe.run(".viewer"));
+      assert.deepEqual(violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html}`), []);
+    }
+  }
+  await paste(page, JOB.replace("item 500", "\x1b[33mitem\x1b[0m \x1b[2m500\x1b[0m https://example.org/"));
+  await page.evaluate(axe.source);
+  await goTo(page, "499-500");
+  await assertAccessible();
+  await page.keyboard.press("f");
+  await page.keyboard.type("item 49\n");
+  await counted(page, "11 of 505 lines");
+  await page.getByLabel("Search the log").fill("item");
+  await page.locator(".log mark").first().waitFor();
+  await assertAccessible();
+
+  await page.setViewportSize({ width: 360, height: 740 });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });

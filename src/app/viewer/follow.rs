@@ -48,7 +48,15 @@ fn read_outline(app: App) {
             let quote = || log.quoted_lines().iter().map(|line| (line.line, line.text.clone())).collect();
             let excerpt: Option<Vec<_>> = (!app.has_text(id)).then(quote);
             let lines = excerpt.iter().flatten().last().map_or(log.lines, |&(last, _)| log.lines.max(last));
-            Outline { id: Some(id), lines, is_loading: app.is_loading(id), steps: log.steps.clone(), failures, excerpt }
+            Outline {
+                id: Some(id),
+                lines,
+                is_loading: app.is_loading(id),
+                report: app.report.get(),
+                index: app.log_index(id).unwrap_or(0),
+                failures,
+                excerpt,
+            }
         })
     });
     app.viewer.model.write().outline(outline.unwrap_or_default());

@@ -39,6 +39,8 @@ pub struct List {
     /// As they were when the anchor was last placed.
     scroll_top: f64,
     layer_top: f64,
+    /// The height of the element that scrolls, and how many rows that was for.
+    extent: (f64, u64),
     widest: i32,
 }
 
@@ -47,7 +49,17 @@ impl List {
         let track = row::child(&scroller, "div", "log-track", "");
         let layer = row::child(&track, "div", "log-rows", "");
         let anchor = Anchor::Row(Row::Step(1), 0.0);
-        Self { scroller, track, layer, drawn: Vec::new(), anchor, scroll_top: 0.0, layer_top: 0.0, widest: 0 }
+        Self {
+            scroller,
+            track,
+            layer,
+            drawn: Vec::new(),
+            anchor,
+            scroll_top: 0.0,
+            layer_top: 0.0,
+            extent: (0.0, 0),
+            widest: 0,
+        }
     }
 
     pub fn height(&self) -> f64 {
@@ -182,7 +194,16 @@ impl List {
             self.layer_top = due;
         }
         row::set_pixels(&self.layer, "top", self.layer_top);
-        row::set_pixels(&self.track, "height", self.layer_top + layer_height + scale.height() - scale.offset(end));
+
+        // The height changes only when it must: Chromium's scrollbar lags behind a drag during which it does.
+        let (bottom, rest) = (self.layer_top + layer_height, scale.height() - scale.offset(end));
+        if settles || self.extent.1 != rows.count() {
+            self.extent = (due + layer_height + rest, rows.count());
+        }
+        if end == rows.count() || self.extent.0 - bottom < rest.min(EDGE_PIXELS) / 2.0 {
+            self.extent.0 = bottom + rest;
+        }
+        row::set_pixels(&self.track, "height", self.extent.0);
         if settles {
             self.scroller.set_scroll_top((due + inside - place) as i32);
             self.scroll_top = self.scroller.scroll_top().into();

@@ -55,7 +55,7 @@ pub fn strip(app: App, screen: screen::Handle) -> AnyView {
     };
     let layers = vec![
         marks("matches", |model, extent| dashes(model, extent, &model.matches, 0, 5)),
-        marks("failures", |model, extent| dashes(model, extent, &model.log.failures, 5, 7)),
+        marks("faults", |model, extent| dashes(model, extent, &model.log.failures, 5, 7)),
         marks("bookmarks", |model, extent| dashes(model, extent, &model.bookmarked(), 0, 8)),
     ];
     let on_click = move |event: MouseEvent| {
@@ -85,7 +85,7 @@ pub fn timeline(app: App) -> AnyView {
     let read_log = Memo::new(move |_| model.with(|model| model.log.id.filter(|_| !model.log.is_loading)));
     Effect::new(move || {
         let log = read_log.get();
-        let steps = log.map(|_| timeline::of_steps(&model.read_untracked().log.steps)).unwrap_or_default();
+        let steps = log.map(|_| timeline::of_steps(model.read_untracked().log.steps())).unwrap_or_default();
         if let Some(log) = log.filter(|&log| steps.len() < 2 && untrack(|| app.has_text(log))) {
             let failure = untrack(|| app.log(log, |log| log.failures.first().map(|failure| failure.line))).flatten();
             spawn_local(async move {

@@ -57,9 +57,9 @@ impl Look {
         let content = match row {
             Row::Line(line) => {
                 classify("log-line", true);
-                classify(" failure", model.log.failures.contains(line));
+                classify(" fault", model.log.failures.contains(line));
                 let Focus { is_cause, block, evidence, .. } = &model.focus;
-                classify(" evidence", *is_cause && (block.contains(line) || evidence.contains(&line)));
+                classify(" telling", *is_cause && (block.contains(line) || evidence.contains(&line)));
                 classify(if *is_cause { " cause" } else { " pointed" }, model.focus.line == line);
                 classify(" selected", model.selection.is_some_and(|span| span.contains(line)));
                 classify(" cursor", model.cursor == line);

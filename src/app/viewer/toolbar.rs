@@ -31,7 +31,7 @@ pub fn bar(app: App) -> AnyView {
         toggle(label, hint, Box::new(move || is_on(&model.read())), Box::new(move || _ = keys::act(app, key)))
     };
     let has_text = move || model.read().log.excerpt.is_none();
-    let has_folds = move || model.with(|model| model.rows.shown().is_none() && !model.log.steps.is_empty());
+    let has_folds = move || model.with(|model| model.rows.shown().is_none() && !model.log.steps().is_empty());
     let tools = vec![
         controls::field("go-to-line", "Go to line", place, Box::new(go)),
         filter_bar::switch(app),

@@ -4,11 +4,13 @@ mod finding;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use super::line_set::LineSet;
 use super::rows::{Row, Rows, opens_by_itself};
 use super::scan::{Progress, Purpose};
 use crate::protocol::LogId;
-use crate::report::{Bookmark, Filter, Pattern, Span, Step};
+use crate::report::{Bookmark, Filter, Pattern, Report, Span, Step};
 
 /// What the report says of the log.
 #[derive(Default)]
@@ -16,7 +18,9 @@ pub struct Outline {
     pub id: Option<LogId>,
     pub lines: u64,
     pub is_loading: bool,
-    pub steps: Vec<Step>,
+    /// The report, and the log's place in it.
+    pub report: Arc<Report>,
+    pub index: usize,
     /// The line of each occurrence of each failure.
     pub failures: LineSet,
     /// All that a link holds of the log, ascending. `None` if the worker has the text.
@@ -36,8 +40,12 @@ impl Outline {
         self.excerpt.as_ref().map_or(self.lines, |lines| lines.len() as u64)
     }
 
+    pub fn steps(&self) -> &[Step] {
+        self.report.logs.get(self.index).map_or(&[], |log| &log.steps)
+    }
+
     pub fn step(&self, first_line: u64) -> Option<&Step> {
-        self.steps.get(self.steps.partition_point(|step| step.span.first < first_line))
+        self.steps().get(self.steps().partition_point(|step| step.span.first < first_line))
     }
 }
 
@@ -180,9 +188,9 @@ impl Model {
             // Until the end has been read, nobody knows which step failed.
             Err(_) => self
                 .all_open
-                .unwrap_or(self.log.is_loading || opens_by_itself(step, &self.log.steps, &self.log.failures)),
+                .unwrap_or(self.log.is_loading || opens_by_itself(step, self.log.steps(), &self.log.failures)),
         };
-        self.rows = Rows::stepped(self.log.lines, &self.log.steps, &is_open);
+        self.rows = Rows::stepped(self.log.lines, self.log.steps(), &is_open);
     }
 
     /// Opens or closes the step that `line` is in. `None` for the opposite of what it is.
@@ -199,7 +207,7 @@ impl Model {
     }
 
     pub fn are_all_open(&self) -> bool {
-        self.rows.count() >= self.log.lines + self.log.steps.len() as u64
+        self.rows.count() >= self.log.lines + self.log.steps().len() as u64
     }
 
     pub fn fold_all(&mut self) {

@@ -2,7 +2,7 @@ use super::super::scan::Phase;
 use super::Row::{Gap, Line};
 use super::*;
 use crate::protocol::viewer::Scanned;
-use crate::report::Outcome;
+use crate::report::{LogReport, Outcome};
 
 fn span(first: u64, last: u64) -> Span {
     Span { first, last }
@@ -38,7 +38,9 @@ fn answer(model: &mut Model, purpose: Purpose, lines: &[u64], at_end: bool) {
 #[test]
 fn going_to_a_line_opens_its_step_and_it_stays_open() {
     let step = |first, last| Step { span: span(first, last), outcome: Outcome::Passed, ..Step::default() };
-    let log = || Outline { steps: vec![step(1, 2), step(3, 4)], ..outline(4) };
+    let logs = vec![LogReport { steps: vec![step(1, 2), step(3, 4)], ..LogReport::default() }];
+    let report = Arc::new(Report { logs, ..Report::default() });
+    let log = || Outline { report: report.clone(), ..outline(4) };
     let mut model = model(log());
     assert_eq!(listed(&model), [Row::Step(1), Row::Step(3)]);
     model.go(99);
