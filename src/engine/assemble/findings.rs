@@ -6,7 +6,8 @@ use super::table::Table;
 use super::{judge, nest};
 use crate::engine::finding::{FailedTest, Found, Strength, clip, evidence};
 use crate::engine::fingerprint::test_leaf;
-use crate::engine::general::{self, Ending, Reading};
+use crate::engine::general::{self, Ending, LoudLines, Reading};
+use crate::engine::pattern::pattern;
 use crate::engine::text::{At, Level};
 use crate::limits::{EVIDENCE_CHARS, FAILURES, HEADLINE_CHARS, STEPS};
 use crate::report::{Evidence, Fact, Kind, LogReport, Outcome, Role, Span, Step, Verdict};
@@ -15,10 +16,6 @@ use crate::report::{Evidence, Fact, Kind, LogReport, Outcome, Role, Span, Step, 
 const ENDING_LINES: usize = 20;
 /// How far below an echoed command its first error may stand.
 const ECHO_LINES: u64 = 30;
-/// Error messages kept from the part of a step that lies before its close reading.
-const MESSAGES_PER_STEP: usize = 6;
-/// Error messages with at most this many lines between them are one block, of which the first counts.
-const MESSAGE_GAP: u64 = 8;
 
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
@@ -26,9 +23,7 @@ pub(crate) struct Findings {
     table: Table,
     /// The stream and the last line of the block that was read last.
     claimed: (u64, u64),
-    /// The first and the latest error messages of the current step.
-    messages: Vec<Found>,
-    last_message: u64,
+    loud: LoudLines,
     /// The last command that a runner echoed, and where.
     echoed: Option<(u64, String)>,
     verdict: Verdict,
@@ -75,6 +70,10 @@ impl Findings {
             .take_if(|_| found.strength > Strength::Verdict)
             .filter(|(line, _)| at.number <= line + ECHO_LINES);
         found.command = found.command.or(echoed.map(|(_, command)| command));
+        // An exception that only passes on an exit code or a count is a runner's last words.
+        if found.cause.kind == Kind::Exception && general::is_last_words(&found.cause.message) {
+            found.strength = Strength::Mention;
+        }
         let ends_process = found.strength >= Strength::Effect && found.strength != Strength::Logged;
         if ends_process
             && found.cause.test.is_none()
@@ -100,15 +99,9 @@ impl Findings {
         }
     }
 
-    /// A line that reads as an error message. It counts if its step fails, however much follows.
-    pub fn message(&mut self, at: At) {
-        if at.number > self.last_message + MESSAGE_GAP || self.messages.is_empty() {
-            if self.messages.len() == MESSAGES_PER_STEP {
-                self.messages.remove(MESSAGES_PER_STEP / 2);
-            }
-            self.messages.push(general::guess(at, Strength::Message));
-        }
-        self.last_message = at.number;
+    /// A line that reads as an error message or marks a failed test. It counts if its step fails, however much follows.
+    pub fn message(&mut self, at: At, strength: Strength) {
+        self.loud.add(at, strength);
     }
 
     pub fn failed_test(&mut self, test: FailedTest) {
@@ -160,6 +153,9 @@ impl Findings {
 
     /// A tool's summary of its own run.
     pub fn summary(&mut self, at: At, outcome: Outcome) {
+        if outcome == Outcome::Failed && pattern!(r"(?i)\d.*\b(?:tests?|passed|passing|failing|failures?|examples?|specs?)\b|\b(?:tests?|passed|failures)\b.*\d").is_match(at.text()) && !at.text().contains("exit") {
+            self.job.failed_counts.push(at.number);
+        }
         match self.job.summaries.last_mut() {
             // One line can wake two detectors.
             Some((line, known)) if *line == at.number => {
@@ -263,8 +259,7 @@ impl Findings {
         step.outcome = outcome;
         step.duration_ms = step.duration_ms.or_else(|| step.started?.until(at.time()?));
         if outcome == Outcome::Passed {
-            let first = step.first;
-            self.messages.retain(|message| message.line < first);
+            self.loud = LoudLines::default();
         }
     }
 
@@ -284,7 +279,7 @@ impl Findings {
         self.close_step(at, at.number, if outcome == Outcome::Passed { outcome } else { Outcome::Unknown });
         self.pronounce(at, outcome);
         self.job.outcome = outcome;
-        self.messages.clear();
+        self.loud = LoudLines::default();
         self.settle(at.number);
     }
 
@@ -319,10 +314,10 @@ impl Findings {
             recent(&mut self.job.causes.iter().rev().filter(|it| it.strength > Strength::Verdict).map(|it| it.span));
         parsed.extend(recent(&mut self.job.tests.iter().rev().map(|test| test.span)));
         parsed.extend(recent(&mut self.job.skipped.iter().rev().copied()));
-        let mut ending = general::read_ending(last, first, |line| parsed.iter().any(|span| span.contains(line)));
-        let earlier =
-            std::mem::take(&mut self.messages).into_iter().filter(|it| (first..ending.first).contains(&it.line));
-        self.job.causes.extend(earlier.chain(ending.guesses.drain(..)));
+        let is_parsed = |line| parsed.iter().any(|span| span.contains(line));
+        let mut ending = general::read_ending(last, first, is_parsed);
+        let guesses = std::mem::take(&mut self.loud).merge(first, &mut ending);
+        self.job.causes.extend(guesses);
         ending
     }
 

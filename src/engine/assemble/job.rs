@@ -15,6 +15,8 @@ pub(super) struct Job {
     pub passes: Vec<(u64, String)>,
     /// What tools said of their own runs, in order.
     pub summaries: Vec<(u64, Outcome)>,
+    /// The summaries that count failed tests.
+    pub failed_counts: Vec<u64>,
     /// The make targets that failed, and where.
     pub targets: Vec<(u64, String)>,
     /// Lines that are no output, such as echoed scripts.

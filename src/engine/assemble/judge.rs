@@ -1,5 +1,7 @@
 //! Weighs each finding against the verdicts that came after it: is it a failure, tolerated, or not worth listing?
 
+use std::collections::BTreeSet;
+
 use super::job::{Job, JobStep};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::fingerprint::test_leaf;
@@ -12,7 +14,7 @@ const BLOCK_GAP: u64 = 30;
 /// A summary further down than this speaks of something else.
 const SUMMARY_LINES: u64 = 60;
 /// Guesses are listed only within this many points of the job's best finding, and only so many.
-const GUESS_MARGIN: i32 = 22;
+const GUESS_MARGIN: i32 = 26;
 const GUESSES: usize = 3;
 
 #[derive(Clone)]
@@ -31,6 +33,7 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
     let explained_tests: Vec<u64> =
         found.iter().filter(|it| it.in_failed_test && it.strength >= Strength::Effect).map(|it| it.line).collect();
 
+    let mut firsts = BTreeSet::new();
     let mut judged = Vec::with_capacity(found.len());
     for (mut found, block_end) in found.into_iter().zip(block_ends) {
         let step = job.step_at(found.line);
@@ -48,13 +51,22 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
             in_later_failed_step: in_failed_step && step.map(|step| step.first) != first_failed,
             outside_failed_step: first_failed.is_some() && !in_failed_step,
             distance: distance(ending, block_end, end),
-            before_failing_summary: next
-                .is_some_and(|(line, outcome)| outcome == Outcome::Failed && line <= block_end + SUMMARY_LINES),
+            before_failing_summary: next.is_some_and(|(line, outcome)| {
+                outcome == Outcome::Failed && line <= block_end + SUMMARY_LINES && line < scope_end
+            }),
             before_passing_summary: !found.in_failed_test
                 && next.is_some_and(|(_, outcome)| outcome == Outcome::Passed),
             before_another_command: ending
                 .is_some_and(|it| it.commands.first().is_some_and(|(line, _)| *line > block_end)),
             is_warning: found.is_warning,
+            tests_failed: job
+                .failed_counts
+                .iter()
+                .rev()
+                .take(100)
+                .any(|line| (step.map_or(0, |it| it.first)..=scope_end).contains(line)),
+            is_first: firsts.insert((step.map(|it| it.first), found.strength)),
+            is_log_record: ending.is_some_and(|ending| found.stamps > ending.stamps),
             is_outside_fault: matches!(found.cause.kind, Kind::Infrastructure | Kind::Dependency),
         };
         let all_passed_after = !later.is_empty() && later.iter().all(|(_, outcome)| *outcome == Outcome::Passed);
@@ -99,22 +111,22 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
 }
 
 fn is_guess(found: &Found) -> bool {
-    found.strength <= Strength::Message && !found.in_failed_test
+    found.strength <= Strength::Marker && !found.in_failed_test
 }
 
 /// For each finding, the last line of its block. All the failed tests of one step are one block.
 fn block_ends(job: &Job, found: &[Found]) -> Vec<u64> {
     let mut ends: Vec<u64> = found.iter().map(|it| it.span.last).collect();
     let step_of = |it: &Found| job.step_at(it.line).map(|step| step.first);
-    let (mut next_test, mut next_fatal): (Option<usize>, Option<usize>) = (None, None);
-    for (index, this) in found.iter().enumerate().rev() {
-        let next = match this.strength {
-            _ if this.in_failed_test => next_test.replace(index),
-            Strength::Fatal => {
-                next_fatal.replace(index).filter(|&next| found[next].span.first <= this.span.last + BLOCK_GAP)
-            }
-            _ => None,
-        };
+    // By strength, and failed tests last.
+    let mut next_alike = [None; Strength::Fatal as usize + 2];
+    for (index, this) in
+        found.iter().enumerate().rev().filter(|(_, it)| it.strength >= Strength::Message || it.in_failed_test)
+    {
+        let sort = if this.in_failed_test { Strength::Fatal as usize + 1 } else { this.strength as usize };
+        let is_test = this.in_failed_test || this.strength == Strength::Marker;
+        let next: Option<usize> = next_alike[sort].replace(index);
+        let next = next.filter(|&next| is_test || found[next].span.first <= this.span.last + BLOCK_GAP);
         if let Some(next) = next.filter(|&next| step_of(&found[next]) == step_of(this)) {
             ends[index] = ends[index].max(ends[next]);
         }

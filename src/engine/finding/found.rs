@@ -20,6 +20,8 @@ pub(crate) enum Strength {
     Mention,
     /// A line that reads as an error message.
     Message,
+    /// A line that marks a test or a check as failed, in a format that no parser knows.
+    Marker,
     /// A failed test of which nothing more is known.
     BareTest,
     /// A signal, a time-out or a cancellation: the cause, unless something just before explains it.
@@ -48,6 +50,8 @@ pub(crate) struct Found {
     pub in_failed_test: bool,
     /// Whether it was logged below the level of an error.
     pub is_warning: bool,
+    /// How many timestamps stood before its line.
+    pub stamps: u8,
     quotes: u8,
 }
 
@@ -78,6 +82,7 @@ impl Found {
             digest: xxh3_64_with_seed(at.trimmed().as_bytes(), 0),
             in_failed_test: false,
             is_warning: false,
+            stamps: at.stamps(),
             quotes,
         }
     }

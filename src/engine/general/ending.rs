@@ -22,11 +22,13 @@ pub(crate) struct Ending {
     pub commands: Vec<(u64, String)>,
     /// The first line that was read.
     pub first: u64,
+    /// How many timestamps the CI service puts on a line.
+    pub stamps: u8,
 }
 
 /// Reads upwards from `last` to `first`. Lines for which `is_parsed` holds belong to a known format.
 pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool) -> Ending {
-    let mut ending = Ending { first: last.number, ..Ending::default() };
+    let mut ending = Ending { first: last.number, stamps: last.stamps(), ..Ending::default() };
     let lines: Vec<At> =
         std::iter::once(last).chain(last.all_above()).take(LINES).take_while(|line| line.number >= first).collect();
     // In a thread, only what stands between code fences is the log.
@@ -35,6 +37,7 @@ pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool)
         has_prose && lines.iter().find(|line| line.is_fence()).is_some_and(|line| line.trimmed() == "```");
 
     let mut blocks: Vec<(Strength, At)> = Vec::new();
+    let mut markers: Vec<At> = Vec::new();
     let mut gap = u32::MAX;
     let mut paragraph: Vec<At> = Vec::new();
     let mut paragraph_ended = false;
@@ -69,7 +72,11 @@ pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool)
                 }
                 gap = 0;
             }
-            Reading::Plain | Reading::Harmless => {
+            Reading::Marker => {
+                markers.push(line);
+                gap = u32::MAX;
+            }
+            Reading::Plain | Reading::Harmless | Reading::Warning => {
                 ending.telling.push(line.number);
                 gap = gap.saturating_add(1);
             }
@@ -79,8 +86,12 @@ pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool)
 
     let of_strength = |wanted| blocks.iter().filter(move |(strength, _)| *strength == wanted).take(BLOCKS);
     let mut picks: Vec<_> = of_strength(Strength::Message).chain(of_strength(Strength::Mention)).copied().collect();
+    // The first error of all is offered too, since later ones tend to follow from it.
+    let is_message = |(strength, _): &&(Strength, At)| *strength == Strength::Message;
+    picks.extend(blocks.iter().filter(is_message).skip(BLOCKS).last());
+    picks.extend(markers.iter().rev().take(BLOCKS).map(|&line| (Strength::Marker, line)));
     if let Some(&nearest) = paragraph.first()
-        && !picks.iter().any(|(_, pick)| paragraph.iter().any(|line| line.number == pick.number))
+        && !paragraph.iter().any(|&line| reading(line).strength() >= Some(Strength::Message))
     {
         // A short paragraph opens with what it is about; of a long one, only the end is known to matter.
         let start = paragraph.last().copied().filter(|_| paragraph.len() < PARAGRAPH_LINES);

@@ -3,10 +3,12 @@
 mod ending;
 mod kind;
 mod located;
+mod loud;
 mod words;
 
 pub(crate) use ending::{Ending, read_ending};
 pub(crate) use kind::outside_kind;
+pub(crate) use loud::LoudLines;
 pub(crate) use words::{Reading, is_last_words, reading};
 
 use crate::engine::finding::{Found, Strength};
@@ -38,7 +40,12 @@ pub(crate) fn guess(at: At, strength: Strength) -> Found {
 pub(crate) fn guess_in(first: At, last: At) -> Option<Found> {
     let mut best: Option<(Strength, At)> = None;
     for line in first.through(last).take(OUTPUT_LINES) {
-        let Some(strength) = reading(line).strength() else { continue };
+        // The test is known to have failed; a mark only says so again.
+        let Some(strength) =
+            reading(line).strength().map(|it| if it == Strength::Marker { Strength::Mention } else { it })
+        else {
+            continue;
+        };
         if best.is_none_or(|(best, _)| strength > best) {
             best = Some((strength, line));
         }

@@ -7,7 +7,10 @@ use crate::engine::text::{At, Level};
 
 static LAST_WORDS: Pattern = Pattern::list(include_str!("last_words.patterns"));
 static MESSAGE: Pattern = Pattern::list(include_str!("message.patterns"));
+static MARKER: Pattern = Pattern::list(include_str!("marker.patterns"));
 static MENTION: Pattern = Pattern::list(include_str!("mention.patterns"));
+static WARNING: Pattern =
+    Pattern::new(r"(?i)^\W*(?:[\w./\\+-]+(?::\d*)* *){0,2}\W{0,3}\b(?:warn(?:ing)?|deprecat\w+)\b|[a-z]Warning: |^W: ");
 static HARMLESS: Pattern = Pattern::list(include_str!("harmless.patterns"));
 
 /// Where a line says what it is; the rest of a long line is data.
@@ -19,8 +22,9 @@ pub(crate) enum Reading {
     Empty,
     /// A command that the shell or the CI service printed before running it.
     Echo,
-    /// A warning, progress, a passing test, a probe.
+    /// Progress, a passing test, a probe.
     Harmless,
+    Warning,
     /// A line of a stack trace.
     Frame,
     /// A runner's closing words, which say that it failed but not why.
@@ -30,14 +34,17 @@ pub(crate) enum Reading {
     Mention,
     /// Reads as an error message.
     Message,
+    /// Marks a test or a check as failed.
+    Marker,
 }
 
 impl Reading {
     pub fn strength(self) -> Option<Strength> {
         match self {
-            Self::Plain => Some(Strength::LastOutput),
+            Self::Plain | Self::Warning => Some(Strength::LastOutput),
             Self::Mention => Some(Strength::Mention),
             Self::Message => Some(Strength::Message),
+            Self::Marker => Some(Strength::Marker),
             _ => None,
         }
     }
@@ -56,8 +63,12 @@ pub(crate) fn reading(line: At) -> Reading {
         Reading::Frame
     } else if is_last_words(text) {
         Reading::LastWords
-    } else if line.level() == Some(Level::Warning) || HARMLESS.is_match(text) {
+    } else if MARKER.is_match(text) {
+        Reading::Marker
+    } else if HARMLESS.is_match(text) {
         Reading::Harmless
+    } else if line.level() == Some(Level::Warning) || WARNING.is_match(text) {
+        Reading::Warning
     } else if line.level() == Some(Level::Error) || MESSAGE.is_match(text) || located::is_located(text) {
         Reading::Message
     } else if MENTION.is_match(text) {
