@@ -129,6 +129,12 @@ pub const API_PAGES: usize = 100;
 /// Bytes of one reply of an API. The timeline of a very large Azure build has about a tenth of this.
 pub const API_REPLY_BYTES: usize = 64 << 20;
 
+/// Chunks of a download, each 2 MiB at most, that wait outside wasm memory to be analysed.
+pub const DOWNLOAD_CHUNKS: usize = 256;
+
+/// Times that a log is requested while its connection breaks before the first byte.
+pub const DOWNLOAD_TRIES: usize = 4;
+
 /// GitLab child pipelines that one pipeline leads on to.
 pub const CHILD_PIPELINES: usize = 50;
 

@@ -69,6 +69,14 @@ fn utf16_needs_no_mark_in_other_scripts() {
 }
 
 #[test]
+fn every_character_of_windows_1252_is_known() {
+    for byte in (0x80..=0xff).filter(|byte| ![0x81, 0x8d, 0x8f, 0x90, 0x9d].contains(byte)) {
+        let line = [b'a', byte, b'z'];
+        assert_eq!(decode(line), encoding_rs::WINDOWS_1252.decode(&line).0);
+    }
+}
+
+#[test]
 fn one_file_may_mix_utf8_and_windows_1252() {
     assert!(decode([long_log().as_bytes(), b"d\xe9j\xe0"].concat()) == long_log() + "déjà");
 }

@@ -56,6 +56,12 @@ webTest("a log that breaks off, or is cancelled, is kept and marked", FILES, asy
   assert.equal((await headlines(page)).length, 2);
 });
 
+webTest("a connection that breaks before its first byte is tried again", FILES, async ({ page, routes, requests }) => {
+  routes[`${HOST}/shaky.log`] = () => (requests.length === 1 ? { breakOff: true } : { body: failing("shaky") });
+  await paste(page, `${HOST}/shaky.log`);
+  assert.deepEqual([await logNames(page), await alerts(page), requests.length], [["shaky.log"], "", 2]);
+});
+
 webTest("#url= opens a public service at once, and asks before any other host", FILES, async ({ open, site, requests }) => {
   const linked = (url) => open(`${site.url}#url=${encodeURIComponent(url)}`);
   const known = await linked("https://raw.githubusercontent.com/acme/shop/main/a.log");

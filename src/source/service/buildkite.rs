@@ -41,11 +41,11 @@ pub(super) fn route(address: &Address) -> Option<Route> {
         if wanted.is_empty() {
             wanted.extend(jobs.iter().filter(has_failed));
         }
-        wanted.sort_by_key(|job| job["soft_failed"] == true);
         if wanted.is_empty() {
             session.nothing_failed("build", matches!(text(&build["state"]), "scheduled" | "running"));
         }
-        for job in wanted {
+        let (soft, hard): (Vec<&Value>, Vec<_>) = wanted.into_iter().partition(|job| job["soft_failed"] == true);
+        for job in hard.into_iter().chain(soft) {
             let id = text(&job["id"]);
             let name = job["name"].as_str().or(job["command"].as_str()).unwrap_or(id);
             if job["type"] == "trigger" {

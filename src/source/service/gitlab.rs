@@ -82,14 +82,15 @@ async fn failed_jobs(session: &Session<'_>, project: Project, id: String) -> Res
         let list = async |kind| {
             session.list(&format!("{}/pipelines/{id}/{kind}?scope[]=failed&per_page=100", project.api), "").await
         };
-        let mut jobs = match list("jobs").await {
+        let jobs = match list("jobs").await {
             Err(refusal) if index > 0 => {
                 session.report(&format!("pipeline {id}"), None, refusal).map(|()| Vec::new())?
             }
             jobs => jobs?,
         };
-        jobs.sort_by_key(|job| (job["allow_failure"] == true, job["id"].as_u64()));
-        for job in &jobs {
+        // GitLab lists the newest first.
+        let (allowed, fatal): (Vec<_>, Vec<_>) = jobs.iter().rev().partition(|job| job["allow_failure"] == true);
+        for job in fatal.into_iter().chain(allowed) {
             load_job(session, &project, &job["id"].to_string(), job).await?;
         }
         for child in list("bridges").await.unwrap_or_default().iter().map(|bridge| &bridge["downstream_pipeline"]) {

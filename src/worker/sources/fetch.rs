@@ -1,13 +1,18 @@
 //! The one place that makes requests: GET, with no cookies and no referrer.
 
+use std::future::poll_fn;
+
+use futures::StreamExt;
+use futures::channel::mpsc;
 use js_sys::{Date, Reflect, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
     AbortSignal, Headers, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy, RequestCredentials,
     RequestInit, Response, Url,
 };
 
+use crate::limits::DOWNLOAD_CHUNKS;
 use crate::protocol::sources::Token;
 use crate::source::service::{Refusal, Request};
 use crate::worker::scope;
@@ -16,6 +21,8 @@ use crate::worker::scope;
 pub struct Download {
     response: Response,
     reader: Option<ReadableStreamDefaultReader>,
+    /// `None` marks a break.
+    chunks: mpsc::Receiver<Option<Uint8Array>>,
 }
 
 pub async fn start(request: &Request, tokens: &[Token], signal: Option<&AbortSignal>) -> Result<Download, Refusal> {
@@ -39,8 +46,7 @@ pub async fn start(request: &Request, tokens: &[Token], signal: Option<&AbortSig
     let Ok(response) = JsFuture::from(scope().fetch_with_str_and_init(&url.href(), &init)).await else {
         return Err(explain_failure(&url, signal));
     };
-    let response: Response = response.unchecked_into();
-    let download = Download { reader: response.body().map(|body| body.get_reader().unchecked_into()), response };
+    let download = Download::new(response.unchecked_into());
     let now = (Date::now() / 1000.0) as u64;
     Refusal::of_status(download.response.status(), |name| download.header(name), now).map_or(Ok(download), Err)
 }
@@ -60,24 +66,40 @@ fn explain_failure(url: &Url, signal: Option<&AbortSignal>) -> Refusal {
 }
 
 impl Download {
+    fn new(response: Response) -> Self {
+        let reader: Option<ReadableStreamDefaultReader> =
+            response.body().map(|body| body.get_reader().unchecked_into());
+        let (sender, chunks) = mpsc::channel(DOWNLOAD_CHUNKS);
+        if let Some(reader) = reader.clone() {
+            spawn_local(read_ahead(reader, sender));
+        }
+        Self { response, reader, chunks }
+    }
+
     pub fn header(&self, name: &str) -> Option<String> {
         self.response.headers().get(name).ok()?
     }
 
     /// Appends the next chunk, and returns whether there was one. An error is its cause, for the user.
     pub async fn read(&mut self, buffer: &mut Vec<u8>) -> Result<bool, String> {
-        let Some(reader) = &self.reader else { return Ok(false) };
-        let result = JsFuture::from(reader.read()).await.map(JsValue::unchecked_into::<ReadableStreamReadResult>);
-        let Some(chunk) = result.as_ref().ok().and_then(|result| result.get_value().dyn_into::<Uint8Array>().ok())
-        else {
-            self.reader = None;
-            return result.map(|_| false).map_err(|_| "the connection broke off; load it again".to_owned());
-        };
-        let start = buffer.len();
+        let Some(chunk) = self.chunks.next().await else { return Ok(false) };
+        let (chunk, start) = (chunk.ok_or("the connection broke off; load it again")?, buffer.len());
         buffer.resize(start + chunk.length() as usize, 0);
         chunk.copy_to(&mut buffer[start..]);
         Ok(true)
     }
+}
+
+/// Takes chunks as they come, because the browser throws away all that it still holds when a connection breaks.
+async fn read_ahead(reader: ReadableStreamDefaultReader, mut chunks: mpsc::Sender<Option<Uint8Array>>) {
+    while let Ok(result) = JsFuture::from(reader.read()).await {
+        let Ok(chunk) = result.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into() else { return };
+        if poll_fn(|context| chunks.poll_ready(context)).await.is_err() || chunks.start_send(Some(chunk)).is_err() {
+            return;
+        }
+    }
+    // Each sender has a place of its own, so a new one need not wait.
+    chunks.clone().try_send(None).ok();
 }
 
 impl Drop for Download {
@@ -85,7 +107,7 @@ impl Drop for Download {
         if let Some(reader) = &self.reader {
             // Cancelling a stream that has failed is refused, and an unawaited refusal would be logged as an error.
             let cancelled = JsFuture::from(reader.cancel());
-            wasm_bindgen_futures::spawn_local(async { drop(cancelled.await) });
+            spawn_local(async { drop(cancelled.await) });
         }
     }
 }

@@ -9,7 +9,7 @@ use super::blob;
 use super::fetch::{self, Download};
 use super::intake::{Intake, Named};
 use super::stream::{Bytes, Stream};
-use crate::limits::API_REPLY_BYTES;
+use crate::limits::{API_REPLY_BYTES, DOWNLOAD_TRIES};
 use crate::protocol::Problem;
 use crate::source::service::{self, Body, Log, Outcome, Pending, Refusal, Reply, Request, Web};
 use crate::worker::Worker;
@@ -67,6 +67,23 @@ impl Client<'_> {
         Ok(Reply { body, link: download.header("link") })
     }
 
+    /// A log whose start has come and looks right, and its size if that is known.
+    async fn open(&self, request: &Request) -> Result<(Stream, Option<u64>), Refusal> {
+        for _ in 0..DOWNLOAD_TRIES {
+            let download = self.start(request).await?;
+            // With a content encoding, the length is not that of the text.
+            let length = download.header("content-length").filter(|_| download.header("content-encoding").is_none());
+            let stream = Stream::open(Bytes::Download(download)).await;
+            if !stream.buffer.is_empty() {
+                let size = length.and_then(|length| length.parse().ok());
+                return Refusal::of_body(request, &stream.buffer).map_or(Ok((stream, size)), Err);
+            } else if stream.end == Some(Ok(())) {
+                return Err(Refusal::Empty);
+            }
+        }
+        Err(self.broke_off())
+    }
+
     async fn analyse(&self, intake: &Intake<'_>, log: &Log, body: Body<'_>) -> Result<Vec<String>, Refusal> {
         let Log { name, source, note, .. } = log.clone();
         let named = Named { name, source: Some(source), note, found: false };
@@ -77,19 +94,8 @@ impl Client<'_> {
                 intake.read_blob(&named, &blob::concat(&Array::of1(&text.into()))).await
             }
             Body::Fetch(request) => {
-                let download = self.start(request).await?;
-                // With a content encoding, the length is not that of the text.
-                let length =
-                    download.header("content-length").filter(|_| download.header("content-encoding").is_none());
-                let stream = Stream::open(Bytes::Download(download)).await;
-                match stream.end {
-                    Some(Ok(())) if stream.buffer.is_empty() => return Err(Refusal::Empty),
-                    Some(Err(_)) if stream.buffer.is_empty() => return Err(self.broke_off()),
-                    _ => Refusal::of_body(request, &stream.buffer).map_or(Ok(()), Err)?,
-                }
+                let (stream, size) = self.open(request).await?;
                 self.close_older(log);
-                let size =
-                    length.and_then(|length| length.parse().ok()).filter(|&size| size >= stream.buffer.len() as u64);
                 intake.read_download(&named, stream, size).await
             }
         };

@@ -1,8 +1,14 @@
 //! Bytes to valid UTF-8 without NULs.
+//!
+//! `encoding_rs` validates and converts. Its `Decoder` is not used, as it would bring every legacy table into the worker.
 
 use std::mem;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+/// Where Windows-1252 differs from Latin-1: from 0x80 on.
+const WINDOWS_1252: [char; 32] = [
+    '€', '\u{fffd}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{fffd}', 'Ž', '\u{fffd}', '\u{fffd}',
+    '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{fffd}', 'ž', 'Ÿ',
+];
 
 #[derive(Clone, Copy)]
 pub(super) enum Encoding {
@@ -12,63 +18,68 @@ pub(super) enum Encoding {
     Utf16Be,
 }
 
-pub(super) enum Charset {
-    Utf8 {
-        /// The start of a character that the last chunk cut.
-        held: Vec<u8>,
-        /// Windows-1252's characters from 0x80 up.
-        fallback: Vec<char>,
-    },
-    Utf16(encoding_rs::Decoder),
+pub(super) struct Charset {
+    encoding: Encoding,
+    /// The start of a character that the last chunk cut.
+    held: Vec<u8>,
 }
 
 impl Charset {
     pub(super) fn new(encoding: Encoding) -> Self {
-        match encoding {
-            Encoding::Utf8 => {
-                let upper: Vec<u8> = (0x80..=0xff).collect();
-                let fallback = WINDOWS_1252.decode_without_bom_handling(&upper).0.chars().collect();
-                Self::Utf8 { held: Vec::new(), fallback }
-            }
-            Encoding::Utf16Le => Self::Utf16(UTF_16LE.new_decoder_without_bom_handling()),
-            Encoding::Utf16Be => Self::Utf16(UTF_16BE.new_decoder_without_bom_handling()),
-        }
+        Self { encoding, held: Vec::new() }
     }
 
     /// How many bytes of input wait for the next chunk.
     pub(super) fn held(&self) -> usize {
-        match self {
-            Self::Utf8 { held, .. } => held.len(),
-            Self::Utf16(_) => 0,
-        }
+        self.held.len()
     }
 
     /// Converts `chunk` in place, and returns whether it was clean UTF-8 already.
     pub(super) fn convert(&mut self, chunk: &mut Vec<u8>, spare: &mut Vec<u8>, last: bool) -> bool {
-        let valid = match self {
-            Self::Utf8 { held, fallback } => {
-                if !held.is_empty() {
-                    chunk.splice(..0, held.drain(..));
-                }
-                if !last {
-                    held.extend(chunk.drain(chunk.len() - cut_character(chunk)..));
-                }
-                mend(chunk, spare, fallback)
-            }
-            Self::Utf16(decoder) => {
-                spare.resize(decoder.max_utf8_buffer_length(chunk.len()).unwrap_or_default(), 0);
-                let (_, _, written, _) = decoder.decode_to_utf8(chunk, spare, last);
-                spare.truncate(written);
-                mem::swap(chunk, spare);
-                false
-            }
+        if !self.held.is_empty() {
+            chunk.splice(..0, self.held.drain(..));
+        }
+        let valid = if let Encoding::Utf8 = self.encoding {
+            let cut = if last { 0 } else { cut_character(chunk) };
+            self.held.extend(chunk.drain(chunk.len() - cut..));
+            mend(chunk, spare)
+        } else {
+            self.convert_utf16(chunk, last);
+            false
         };
         let has_nul = memchr::memchr(0, chunk).is_some();
         if has_nul {
-            chunk.retain(|&byte| byte != 0);
+            drop_nuls(chunk, spare);
         }
         valid && !has_nul
     }
+
+    fn convert_utf16(&mut self, chunk: &mut Vec<u8>, last: bool) {
+        let mut units: Vec<u16> = chunk.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
+        if let Encoding::Utf16Be = self.encoding {
+            units.iter_mut().for_each(|unit| *unit = unit.swap_bytes());
+        }
+        // The first of a surrogate pair waits for the second.
+        units.pop_if(|unit| !last && (0xd800..0xdc00).contains(unit));
+        self.held.extend_from_slice(&chunk[units.len() * 2..]);
+        chunk.resize(units.len() * 3, 0);
+        let written = encoding_rs::mem::convert_utf16_to_utf8(&units, chunk);
+        chunk.truncate(written);
+    }
+}
+
+fn drop_nuls(chunk: &mut Vec<u8>, spare: &mut Vec<u8>) {
+    spare.clear();
+    let mut rest = chunk.as_slice();
+    while let Some(start) = memchr::memchr(0, rest) {
+        spare.extend_from_slice(&rest[..start]);
+        rest = &rest[start..];
+        while let Some(after) = rest.strip_prefix(&[0; 16]).or_else(|| rest.strip_prefix(&[0])) {
+            rest = after;
+        }
+    }
+    spare.extend_from_slice(rest);
+    mem::swap(chunk, spare);
 }
 
 /// How many bytes at the end of `bytes` start a character and do not finish it.
@@ -78,7 +89,7 @@ fn cut_character(bytes: &[u8]) -> usize {
 }
 
 /// Replaces each byte that is no UTF-8, and returns whether there was none.
-fn mend(chunk: &mut Vec<u8>, spare: &mut Vec<u8>, fallback: &[char]) -> bool {
+fn mend(chunk: &mut Vec<u8>, spare: &mut Vec<u8>) -> bool {
     let mut valid = encoding_rs::Encoding::utf8_valid_up_to(chunk);
     if valid == chunk.len() {
         return true;
@@ -87,7 +98,8 @@ fn mend(chunk: &mut Vec<u8>, spare: &mut Vec<u8>, fallback: &[char]) -> bool {
     let mut rest = chunk.as_slice();
     while let Some(&byte) = rest.get(valid) {
         spare.extend_from_slice(&rest[..valid]);
-        spare.extend_from_slice(fallback[usize::from(byte & 0x7f)].encode_utf8(&mut [0; 4]).as_bytes());
+        let character = WINDOWS_1252.get(usize::from(byte & 0x7f)).copied().unwrap_or(char::from(byte));
+        spare.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
         rest = &rest[valid + 1..];
         valid = encoding_rs::Encoding::utf8_valid_up_to(rest);
     }
