@@ -123,6 +123,24 @@ fn a_cut_zstd_frame_gives_up_its_whole_blocks() {
 }
 
 #[test]
+fn a_cut_xz_stream_gives_its_text_up_to_the_cut() {
+    let packed = include_bytes!("steps.xz");
+    let text = &unpack(&packed[..packed.len() / 2]).texts[0];
+    assert!(text.len() > steps().len() / 3 && steps().starts_with(text));
+    for length in (6..40).chain(packed.len() - 40..packed.len()) {
+        assert_eq!(unpack(&packed[..length]).errors, ["in: the xz data is cut short; download it again"]);
+    }
+}
+
+#[test]
+fn a_pax_header_names_the_next_file_only() {
+    let mut archive = tar::Builder::new(Vec::new());
+    archive.append_pax_extensions([("path", "naïve/a.log".as_bytes())]).unwrap();
+    let packed = [archive.get_ref().clone(), tar(&[("short", b"a"), ("b", b"b")])].concat();
+    assert_eq!(unpack(&packed).names, ["in/naïve/a.log", "in/b"]);
+}
+
+#[test]
 fn damage_is_never_silent() {
     for (format, mut packed) in codecs().into_iter().chain([("zip", zip(&[("a", steps().as_bytes())]))]) {
         let middle = packed.len() / 2;

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, Read};
 use std::rc::Rc;
 
 use flate2::bufread::GzDecoder;
+use lzma_rust2::{Action, Status, XzStream};
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
@@ -38,9 +39,7 @@ impl Codec {
         let (format, reader): (_, Box<dyn Read>) = match self {
             Self::Gzip => ("gzip", Box::new(Gzip(Some(GzDecoder::new(packed))))),
             Self::Zstd => ("zstd", Box::new(Zstd::new(packed))),
-            Self::Xz => {
-                ("xz", Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, (WINDOW_BYTES >> 10) + 1024)))
-            }
+            Self::Xz => ("xz", Box::new(Xz::new(packed))),
             Self::Bzip2 => ("bzip2", Box::new(bzip2::bufread::MultiBzDecoder::new(packed))),
         };
         Box::new(Explained { format, reader, end })
@@ -103,6 +102,34 @@ impl<R: BufRead> Read for Gzip<R> {
             }
             let goes_on = member.get_mut().fill_buf()?.first() == Some(&0x1f);
             self.0 = self.0.take().filter(|_| goes_on).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
+/// The crate's own reader wants each chunk whole, and so would lose up to 2 MiB of text before a cut.
+struct Xz<R> {
+    packed: R,
+    stream: Option<XzStream>,
+}
+
+impl<R> Xz<R> {
+    fn new(packed: R) -> Self {
+        // The decoder needs a little memory besides the window.
+        Self { packed, stream: Some(XzStream::new_mem_limit(true, (WINDOW_BYTES >> 10) + 1024)) }
+    }
+}
+
+impl<R: BufRead> Read for Xz<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(stream) = self.stream.as_mut().filter(|_| !buffer.is_empty()) {
+            let input = self.packed.fill_buf()?;
+            let step = stream.process(input, buffer, if input.is_empty() { Action::Finish } else { Action::Run })?;
+            self.packed.consume(step.bytes_consumed);
+            self.stream.take_if(|_| step.status == Status::StreamEnd);
+            if step.bytes_produced > 0 {
+                return Ok(step.bytes_produced);
+            }
         }
         Ok(0)
     }
