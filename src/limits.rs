@@ -11,6 +11,9 @@ pub const LINES_AHEAD: usize = 2000;
 /// Lines that a parser may read above the one that woke it. Most runners name a failed test after its output.
 pub const LINES_BEHIND: usize = 1000;
 
+/// Lines of failed tests' messages that are read from one XML test report. Each one's place in the file is kept.
+pub const TEST_REPORT_LINES: usize = 1_000_000;
+
 /// Frames kept of one stack. Only the innermost tell one bug from another.
 pub const FRAMES: usize = 48;
 

@@ -4,6 +4,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::assemble::Findings;
 use super::detectors::{self, Detectors};
+use super::test_report::Intake;
 use super::text::{Backlog, PIECE_BYTES};
 use crate::limits::LINES_AHEAD;
 use crate::report::LogReport;
@@ -30,6 +31,7 @@ pub struct Analyzer {
     name: String,
     mode: Mode,
     detectors: &'static Detectors,
+    intake: Intake,
     backlog: Backlog,
     findings: Findings,
     digest: Xxh3Default,
@@ -49,6 +51,7 @@ impl Analyzer {
             name: name.into(),
             mode,
             detectors: if mode == Mode::WithoutParsers { &detectors::GENERAL } else { &detectors::ALL },
+            intake: Intake::new(),
             backlog: Backlog::new(),
             findings: Findings::default(),
             digest: Xxh3Default::new(),
@@ -63,6 +66,13 @@ impl Analyzer {
         self.bytes += chunk.len() as u64;
         for piece in chunk.chunks(PIECE_BYTES) {
             self.digest.update(piece);
+            let text = self.intake.pass(piece);
+            self.append(&text);
+        }
+    }
+
+    fn append(&mut self, text: &[u8]) {
+        for piece in text.chunks(PIECE_BYTES) {
             self.backlog.append(piece, self.detectors.triggers());
             let ready = self.backlog.lines().saturating_sub(LINES_AHEAD as u64);
             let waiting = ready.saturating_sub(self.done);
@@ -95,6 +105,8 @@ impl Analyzer {
     }
 
     pub fn finish(mut self) -> LogReport {
+        let rest = self.intake.close();
+        self.append(&rest);
         self.backlog.close(self.detectors.triggers());
         let lines = self.backlog.lines();
         self.read_to(lines);
@@ -106,14 +118,14 @@ impl Analyzer {
     }
 
     fn describe(&self, found: LogReport) -> LogReport {
-        LogReport {
+        self.intake.restore(LogReport {
             name: self.name.clone(),
             lines: self.backlog.lines(),
             bytes: self.bytes,
             digest: format!("{:016x}", self.digest.digest()),
             started: self.started,
             ..found
-        }
+        })
     }
 }
 

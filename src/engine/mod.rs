@@ -16,6 +16,7 @@ mod runner;
 mod scan;
 mod service;
 mod stack;
+mod test_report;
 pub mod text;
 
 pub use analyzer::{Analyzer, Mode, analyze, warm_up};

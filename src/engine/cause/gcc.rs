@@ -20,7 +20,9 @@ fn read(at: At, out: &mut Findings) {
     let Some([file, line, column, message]) = error.groups(at.trimmed()) else { return };
     let block = diagnostic::block(at);
     let message = if message.is_empty() { block.clone().next().map_or("", At::trimmed) } else { message };
-    let is_checker = pattern!(r"\.(?:pyi?|sh|ya?ml|md|rst)$").is_match(file);
+    // clang-tidy, clang-format and SwiftLint.
+    let names_a_check = pattern!(r",-warnings-as-errors\]$|-Wclang-format|Violation: .* \(\w+\)$").is_match(message);
+    let is_checker = names_a_check || pattern!(r"\.(?:pyi?|sh|ya?ml|md|rst)$").is_match(file);
     let found = Found::new(at, "compiler", if is_checker { Kind::Lint } else { Kind::Build }, message);
     let leads_in = pattern!(r"^In file included from |^ +from |: (?:In|At) [\w ]+.*:$|: +required from ");
     let lead_in = at.above().take_while(|line| leads_in.is_match(line.text())).take(4);

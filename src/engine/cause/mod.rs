@@ -2,28 +2,44 @@
 
 mod assertion;
 pub(super) mod diagnostic;
+mod diff;
 pub(super) mod dotnet;
+pub(super) mod elixir;
+pub(super) mod erlang;
 mod eslint;
 pub(super) mod exception;
 mod filecheck;
+mod formatter;
 mod gcc;
 mod gdb;
 pub(super) mod go;
+mod haskell;
 mod javac;
 pub(super) mod javascript;
 pub(super) mod jvm;
 mod kotlin;
+mod latex;
 mod linker;
+mod lldb;
 mod llvm;
+mod lua;
 mod message;
 mod msvc;
 mod npm;
+pub(super) mod perl;
+pub(super) mod php;
 pub(super) mod python;
+mod r;
+pub(super) mod ruby;
+mod ruff;
 mod rust_panic;
 mod rustc;
 mod sanitizer;
+mod shellcheck;
 mod signal;
+mod swift;
 mod terminate;
+mod valgrind;
 
 use super::assemble::Detector;
 
@@ -31,10 +47,13 @@ use super::assemble::Detector;
 pub(super) const TOOLS: &[Detector] = &[
     // Crashes
     sanitizer::DETECTOR,
+    valgrind::DETECTOR,
+    swift::DETECTOR,
     assertion::DETECTOR,
     terminate::DETECTOR,
     llvm::DETECTOR,
     gdb::DETECTOR,
+    lldb::DETECTOR,
     rust_panic::DETECTOR,
     go::DETECTOR,
     // Exceptions
@@ -42,7 +61,16 @@ pub(super) const TOOLS: &[Detector] = &[
     jvm::DETECTOR,
     dotnet::DETECTOR,
     javascript::DETECTOR,
+    ruby::DETECTOR,
+    php::DETECTOR,
+    elixir::DETECTOR,
+    erlang::DETECTOR,
+    perl::DETECTOR,
+    lua::DETECTOR,
+    r::DETECTOR,
     // Diagnostics
+    haskell::DETECTOR,
+    latex::DETECTOR,
     filecheck::DETECTOR,
     linker::DETECTOR,
     rustc::DETECTOR,
@@ -52,6 +80,11 @@ pub(super) const TOOLS: &[Detector] = &[
     npm::DETECTOR,
     msvc::DETECTOR,
     gcc::DETECTOR,
+    // Linters and formatters
+    ruff::DETECTOR,
+    shellcheck::DETECTOR,
+    formatter::DETECTOR,
+    diff::DETECTOR,
 ];
 
 /// What any program may print.

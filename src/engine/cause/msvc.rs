@@ -25,9 +25,10 @@ fn read(at: At, out: &mut Findings) {
         if pretty_line.is_empty() { location(file, line, column) } else { location(file, pretty_line, pretty_column) };
     let kind = if code.starts_with("NU") { Kind::Dependency } else { Kind::Build };
     let found = Found::new(at, "compiler", kind, message).class(code).location(place);
-    // These only pass on the exit code of a tool that MSBuild ran.
-    if matches!(code, "MSB3073" | "MSB6006" | "MSB8066") {
-        return out.cause(at, found.strength(Strength::Verdict));
+    // These only pass on the exit code of a tool that MSBuild ran, or count the errors above.
+    if matches!(code, "MSB3073" | "MSB6006" | "MSB8066" | "LNK1120") {
+        out.cause(at, found.strength(Strength::Verdict));
+        return out.skip(at, at);
     }
     let source = at
         .next_filled()

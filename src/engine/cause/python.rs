@@ -69,6 +69,9 @@ fn traceback(header: At) -> Option<(Vec<Entry>, At)> {
 
 fn chain(header: At) -> Option<Found> {
     let (entries, at) = traceback(header)?;
+    if let Some(found) = first_of_group(at, &entries) {
+        return Some(found.reaching(header));
+    }
     let link = pattern!(r"^(?:The above exception was the direct cause|During handling of the above exception)");
     let message_lines = |at: At<'_>| at.until(|line| line.is_blank() || line.text().ends_with(HEADER)).take(12).count();
     let mut found = raised(at, at.trimmed().trim_start_matches("| "), &entries).reaching(header);
@@ -86,7 +89,21 @@ fn chain(header: At) -> Option<Found> {
     });
     // A traceback that reaches the top of the program was not caught.
     let is_uncaught = matches!(outermost.as_str(), "<module>" | "_run_module_as_main");
+    // The command that failed has said why, further up.
+    let is_uncaught =
+        is_uncaught && !found.cause.class.as_ref().is_some_and(|class| class.ends_with("CalledProcessError"));
     Some(found.details(more.take(12)).strength(if is_uncaught { Strength::Fatal } else { Strength::Logged }))
+}
+
+/// An exception group only gathers what went wrong, so its first member stands for it.
+fn first_of_group(group: At, entries: &[Entry]) -> Option<Found> {
+    let first = group.next().filter(|line| line.trimmed().starts_with("+-+---"))?.next()?;
+    let (own_entries, at) = if first.text().ends_with(HEADER) { traceback(first)? } else { (Vec::new(), first) };
+    let entries = if own_entries.is_empty() { entries } else { &own_entries };
+    let found =
+        first_of_group(at, entries).unwrap_or_else(|| raised(at, at.trimmed().trim_start_matches("| "), entries));
+    let rest = group.until(|line| !line.trimmed().starts_with(['|', '+']) || line.indent() < group.indent());
+    Some(found.details([group]).reaching(rest.last()))
 }
 
 /// A script that does not parse has a place but no traceback.

@@ -8,13 +8,17 @@
 //! ```
 
 use crate::engine::assemble::{Detector, Findings};
-use crate::engine::finding::{Found, parse_location};
+use crate::engine::finding::{Found, Strength, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack;
 use crate::engine::text::At;
 use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["panicked", "overflowed"], read };
+
+/// How far below a panic its test may have its result.
+const RESULT_LINES: usize = 300;
+const JOIN_LINES: u64 = 6;
 
 fn read(at: At, out: &mut Findings) {
     if let Some(thread) = pattern!(r"thread '(.*)'(?: \(\d+\))? has overflowed its stack").group(at.text()) {
@@ -48,9 +52,19 @@ fn read(at: At, out: &mut Findings) {
         let in_test = !test.is_empty() && place.as_ref().is_some_and(|place| is_in_test(&place.file, test));
         let value = |side| lines.iter().find_map(|line| line.trimmed().strip_prefix(side)).unwrap_or_default();
         let found = Found::new(at, "rust", if in_test { Kind::Test } else { Kind::Assertion }, message);
-        found
-            .expression(message.strip_prefix("assertion failed: ").unwrap_or_default())
-            .values(value("right: "), value("left: "))
+        let (expected, actual) = (value("right: "), value("left: "));
+        let comparison =
+            pattern!(r"^assertion (?:`left (..) right` failed|failed: `\(left (..) right\)`)$").group(message);
+        match comparison {
+            // With no message of its own, only what it expects tells a check from the next one.
+            Some(operator) => found.message(&format!("{message}: left is {actual}, right is {expected}")).expression(
+                &format!("left {operator} {}", pattern!(r"0x[0-9a-f]{6,}|/[\w./-]+/").replace(expected, "")),
+            ),
+            None => found.expression(
+                message.strip_prefix("assertion failed: ").filter(|it| !it.starts_with('`')).unwrap_or_default(),
+            ),
+        }
+        .values(expected, actual)
     } else {
         Found::new(at, "rust", Kind::Crash, message).class("panic")
     };
@@ -61,7 +75,27 @@ fn read(at: At, out: &mut Findings) {
         .map(stack::rust::read)
         .unwrap_or_default();
     let note = stack.end.unwrap_or(last).next().filter(|line| line.trimmed().starts_with("note: "));
-    out.cause(at, found.location(place).test(test).details(lines).stack(stack).reaching(note));
+    let mut found = found.location(place).test(test).details(lines).stack(stack).reaching(note);
+    if passes(at, test) {
+        found.is_warning = true;
+        found.strength = Strength::Logged;
+    }
+    // Joining a thread that panicked only passes its panic on.
+    let is_join = message.ends_with(": Any { .. }");
+    out.cause_or_follow_on(at, found, JOIN_LINES, |_, _| is_join);
+}
+
+/// Whether the test goes on to pass, as one that should panic does. Its panic shows when output is not captured.
+fn passes(at: At, test: &str) -> bool {
+    let result = pattern!(r"^(?:test (\S+)(?: - should panic)? \.\.\. )?(ok|FAILED)$");
+    let rest = at.until(|line| line.trimmed().starts_with("test result: ") || line.trimmed() == "failures:");
+    let mut results = rest.take(RESULT_LINES).filter_map(|line| result.groups(line.trimmed()));
+    // With one thread the name comes before the test's output, and the result alone after it.
+    let has_begun =
+        || at.above().take(RESULT_LINES).any(|line| line.text().starts_with("test ") && line.text().contains(" ..."));
+    results
+        .find(|[name, _]| name.is_empty() || *name == test)
+        .is_some_and(|[name, result]| result == "ok" && (!name.is_empty() || has_begun()))
 }
 
 /// The test harness names each thread after its test.

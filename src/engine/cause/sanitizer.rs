@@ -72,6 +72,13 @@ fn report(at: At, tool: &str, what: &str) -> Found {
         summary.and_then(|summary| summary.below().take(60).find(|line| line.text().ends_with("==ABORTING")));
 
     let mut stack = stack_below(at, 10).unwrap_or_default();
+    // With no symbols, only the offset tells one report from another, and only within one build.
+    if telling(&stack).is_none()
+        && let Some((line, frame)) = stack.frames.first_mut()
+        && let Some(offset) = pattern!(r"([^/(]+\+0x[0-9a-f]+)\)").group(line.text())
+    {
+        frame.function = if frame.function.is_empty() { offset } else { &frame.function }.to_owned();
+    }
     let first_frame = stack.frames.first().map_or(at.number + 3, |(line, _)| line.number);
     let access = body.clone().take_while(|line| line.number < first_frame);
     // Which of two racing accesses is reported first is chance.

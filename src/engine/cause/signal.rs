@@ -26,7 +26,7 @@ pub(super) const DETECTOR: Detector = Detector {
 
 fn read(at: At, out: &mut Findings) {
     let shell = pattern!(
-        r"^(?:.*: line \d+: +\d+ |\S*make(?:\[\d+\])?: \*\*\* \[.*\] )?(Segmentation fault|Aborted|Abort trap|Killed|Illegal instruction|Bus error|Floating point exception|Trace/breakpoint trap)(?:: \d+)?(?: +\(core dumped\))?(?:  +(.*)| (\S*/.*))?$"
+        r"^(?:.*: line \d+: +\d+ |\S*make(?:\[\d+\])?: \*\*\* \[.*\] )?(Segmentation fault|Aborted|Abort trap|Killed|Illegal instruction|Bus error|Floating point exception|Trace/breakpoint trap)(?:: \d+)?(?: *\(core dumped\))?(?:  +(.*)| ?(\S*/.*))?$"
     );
     let named = pattern!(
         r"(?:\(signal: \d+, |(?:terminated|killed|died) (?:by|with) (?:signal )?)(SIG(?:SEGV|ABRT|ILL|BUS|FPE|KILL))\b"

@@ -12,9 +12,11 @@ use crate::engine::redact::scrub_secrets;
 use crate::report::{Cause, Frame, KeyPart, Kind};
 
 /// These print a stack only when asked to, so their keys do without one.
-const STACK_IS_OPTIONAL: [&str; 4] = ["rust", "UndefinedBehaviorSanitizer", "c++", "LLVM ERROR"];
+const STACK_IS_OPTIONAL: [&str; 4] = ["rust", "swift", "UndefinedBehaviorSanitizer", "LLVM ERROR"];
 /// These word a wrong value in their own way, so their message would tie the key to the harness.
 const WORDING_IS_THE_HARNESS: [&str; 2] = ["", "javascript"];
+/// These never quote a check's source, but always know which value was the expected one.
+const CHECKS_ARE_NAMELESS: [&str; 3] = ["minitest", "phpunit", "xctest"];
 /// Ignored frames that are listed; the evidence has the rest.
 const IGNORED_FRAMES: usize = 3;
 const PART_CHARS: usize = 240;
@@ -31,6 +33,8 @@ pub fn key(cause: &Cause) -> Vec<KeyPart> {
             key.test();
         }
         Kind::Build | Kind::Lint if !cause.tool.is_empty() => key.diagnostic(),
+        _ if cause.tool == "c++" => key.cpp_exception(),
+        Kind::Crash if cause.tool == "rust" => key.rust_panic(),
         _ if !cause.frames.is_empty() || cause.class.is_some() => key.thrown(),
         _ => key.message(),
     }
@@ -99,6 +103,12 @@ impl Key<'_> {
         let is_wording_stable = !WORDING_IS_THE_HARNESS.contains(&cause.tool.as_str());
         if !self.expression() && (is_wording_stable || cause.test.is_none()) {
             self.count("message", &wording(&cause.message));
+            if let Some(expected) =
+                cause.expected.as_deref().filter(|_| CHECKS_ARE_NAMELESS.contains(&cause.tool.as_str()))
+            {
+                // A short value is a constant. A long one may hold a path, an id or a time.
+                self.count("expected", &if expected.len() <= 8 { expected.to_owned() } else { mask(expected) });
+            }
         }
     }
 
@@ -131,6 +141,32 @@ impl Key<'_> {
         self.file();
     }
 
+    /// Only a debugger gives its stack, and test frameworks do not give its type. So `what()` is all that runs share.
+    fn cpp_exception(&mut self) {
+        let cause = self.cause;
+        self.count("kind", "C++ exception");
+        self.count("message", &mask(&cause.message));
+        if matches!(cause.message.as_str(), "" | "std::exception") {
+            self.count("type", cause.class.as_deref().unwrap_or_default());
+        }
+    }
+
+    /// Its place is always printed, and its stack only when asked for.
+    fn rust_panic(&mut self) {
+        let cause = self.cause;
+        self.count("type", "panic");
+        let data = pattern!(r#""[^"]*"|(^| )'[^']*'|(\)) of `.*"#);
+        self.count("message", &mask(&data.replace(&cause.message, "$1$2…")));
+        self.file();
+        // One file has many places that fail in the library's words. Edits move their lines, but seldom their columns.
+        if pattern!(r"^(?:called `|index out of bounds|attempt to |(?:range|slice) .*index|explicit panic)")
+            .is_match(&cause.message)
+            && let Some(column) = cause.location.as_ref().and_then(|place| place.column)
+        {
+            self.count("column", &column.to_string());
+        }
+    }
+
     /// A crash or an exception: its type, and where it came from.
     fn thrown(&mut self) {
         let cause = self.cause;
@@ -148,7 +184,12 @@ impl Key<'_> {
             self.cycle(&origins)
         } else {
             // Native code crashes in small helpers on a caller's bad argument, with no message to tell cases apart.
-            self.telling_frames(&origins, if is_native && !class.contains("leak") { 2 } else { 1 })
+            // A leak is the fault of whoever asked a constructor for the memory.
+            let is_constructor = pattern!(r"(?i)(?:^|_|::)(?:x?(?:str|mem)?n?dup|new|create|make|clone|copy)(?:_|$)");
+            let top = cause.frames.iter().zip(&origins).find(|(_, origin)| **origin == Origin::Own);
+            let needs_caller =
+                !class.contains("leak") || top.is_some_and(|(frame, _)| is_constructor.is_match(&frame.function));
+            self.telling_frames(&origins, if is_native && needs_caller { 2 } else { 1 })
         };
         if found {
             // What these quote is a name in the code. What others quote is data, which varies.

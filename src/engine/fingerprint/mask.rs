@@ -55,7 +55,8 @@ fn is_reason(word: &str) -> bool {
 
 /// A path or address within `word`, cut down to its last part.
 fn without_folders(word: &str) -> std::borrow::Cow<'_, str> {
-    if !word.contains(['/', '\\']) {
+    // Erlang and Elixir name a function with its arity.
+    if !word.contains(['/', '\\']) || pattern!(r"^[A-Za-z][\w.:?!]*/\d\W?$").is_match(word) {
         return word.into();
     }
     let word = pattern!(r#"(://[^\s?#'"]*)[?#][^\s'")\]]*"#).replace(word, "$1");

@@ -11,10 +11,11 @@ fn segments(name: &str) -> Vec<String> {
     if parts.len() > 1 && pattern!(r"^\S+\.(?:py|[cm]?[jt]sx?|rb)$").is_match(parts[0]) {
         parts.remove(0);
     }
-    let is_identifier = |part: &str| part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.$#:".contains(&byte));
+    let is_identifier =
+        |part: &str| part.bytes().all(|byte| byte.is_ascii_alphanumeric() || br"_.$#:\".contains(&byte));
     let mut all: Vec<&str> = parts
         .iter()
-        .flat_map(|part| if is_identifier(part) { part.split(['.', '#', ':']).collect() } else { vec![*part] })
+        .flat_map(|part| if is_identifier(part) { part.split(['.', '#', ':', '\\']).collect() } else { vec![*part] })
         .collect();
     all.dedup();
     // Packages and modules are printed by some harnesses only. A class is by all.

@@ -5,7 +5,7 @@ use crate::engine::pattern::{Pattern, pattern};
 /// The message in a form that is the same for gcc, clang and MSVC, or for GNU ld, lld and Apple's linker.
 pub(super) fn neutral(message: &str) -> Option<String> {
     let message = pattern!(r#"‘|’|`|""#).replace(message, "'");
-    let phrasings: [(&str, &Pattern); 9] = [
+    let phrasings: [(&str, &Pattern); 13] = [
         (
             "undeclared",
             pattern!(
@@ -26,6 +26,19 @@ pub(super) fn neutral(message: &str) -> Option<String> {
             ),
         ),
         ("unused", pattern!(r"^unused (?:variable|parameter|function) '([^']+)'|^'([^']+)' defined but not used")),
+        ("private", pattern!(r"^'(?:[^']*::)?(\w+)(?:\([^']*)?' is (?:a )?(?:private|protected) ")),
+        (
+            "read-only",
+            pattern!(r"^(?:assignment of read-only (?:variable|parameter)|cannot assign to variable) '([^']+)'"),
+        ),
+        (
+            "static assertion",
+            pattern!(r"^static.assert(?:ion)? failed(?: due to requirement '.*')?(?:: (.+)| '(.+)')$"),
+        ),
+        (
+            "no conversion from",
+            pattern!(r"^(?:no viable conversion from|cannot convert) ('[^']+' to '[^']+')(?: in initialization)?$"),
+        ),
         ("redefined", pattern!(r"^redefinition of '(?:[^'(]*[ :*&])?(\w+)")),
         ("expected", pattern!(r"^expected '(;)'|^expected ',' or '(;)'")),
         ("undefined symbol", pattern!(r"^(?:undefined reference to|undefined symbol:?) '?([^'(]+)")),

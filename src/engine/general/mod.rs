@@ -8,6 +8,7 @@ mod words;
 
 pub(crate) use ending::{Ending, read_ending};
 pub(crate) use kind::outside_kind;
+pub(crate) use located::refine;
 pub(crate) use loud::LoudLines;
 pub(crate) use words::{Reading, is_last_words, reading};
 
@@ -55,6 +56,10 @@ pub(crate) fn guess_in(first: At, last: At) -> Option<Found> {
     }
     let (strength, line) = best?;
     let mut found = guess(line, strength);
+    // What follows the output is no part of its last line's message.
+    if line.number == last.number {
+        found = found.message(line.trimmed());
+    }
     found.evidence.retain(|evidence| (first.number..=last.number).contains(&evidence.line));
     found.span.last = found.span.last.min(last.number);
     Some(found)

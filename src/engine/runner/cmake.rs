@@ -22,7 +22,10 @@ fn read(at: At, out: &mut Findings) {
     // CMake wraps its messages.
     let paragraph = block.clone().take_while(|line| line.indent() > at.indent()).take(3).map(At::trimmed);
     let message = std::iter::once(inline).chain(paragraph).collect::<Vec<_>>().join(" ");
-    let is_missing = pattern!(r"(?i)could not find|required package").is_match(&message);
+    let subject = block.clone().skip_while(|line| !line.is_blank()).find(|line| !line.is_blank());
+    let subject = subject.filter(|_| message.ends_with(':')).map_or("", At::trimmed);
+    let message = format!("{message} {subject}");
+    let is_missing = pattern!(r"(?i)could not find|required package|by not providing").is_match(&message);
     let found = Found::new(at, "cmake", if is_missing { Kind::Dependency } else { Kind::Build }, &message);
     out.cause_or_follow_on(at, found.location(location(file, line, "")).details(block), 6, |_, _| true);
 }

@@ -50,7 +50,7 @@ fn test<'w>(header: At<'w>, name: &str) -> FailedTest<'w> {
 }
 
 /// The failure whose message starts at `first`: an exception, or else a framework's words on a wrong value.
-fn failure(first: At) -> Found {
+pub(super) fn failure(first: At) -> Found {
     // MSTest introduces an exception on a line of its own.
     let stated = first.next().filter(|_| first.text().ends_with("threw exception:")).unwrap_or(first);
     let is_thrown = pattern!(r"^(?:\w+ ?: )?[\w.+]+Exception\b").is_match(stated.trimmed());

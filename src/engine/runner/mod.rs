@@ -1,9 +1,14 @@
 //! Runners: what says that something failed, and what it is called. A file a tool.
 
+mod bazel;
 mod cargo_test;
+mod catch2;
 mod cmake;
 mod ctest;
+mod doctest;
 mod dotnet_test;
+mod eunit;
+mod exunit;
 mod go_test;
 mod gradle;
 mod gtest;
@@ -12,24 +17,36 @@ mod junit;
 mod lit;
 mod make;
 mod maven;
+mod meson;
+mod minitest;
 mod mocha;
 mod named;
 mod nextest;
 mod ninja;
 mod node_test;
+mod phpunit;
 mod playwright;
+mod pre_commit;
+mod prose;
+mod prove;
 mod pytest;
+mod rspec;
 mod sbt;
 mod summary;
 mod tap;
+mod test_case;
+mod testthat;
 mod unittest;
 mod vitest;
+mod xcodebuild;
+mod xctest;
 
 use super::assemble::Detector;
 
 /// The first to read a line has it, so a format comes before a wider one that would also match.
 pub(super) const TOOLS: &[Detector] = &[
     // Tests
+    test_case::DETECTOR,
     cargo_test::DETECTOR,
     ctest::DETECTOR,
     gtest::DETECTOR,
@@ -47,7 +64,21 @@ pub(super) const TOOLS: &[Detector] = &[
     sbt::DETECTOR,
     tap::DETECTOR,
     vitest::DETECTOR,
+    catch2::DETECTOR,
+    doctest::DETECTOR,
+    eunit::DETECTOR,
+    exunit::DETECTOR,
+    meson::DETECTOR,
+    minitest::DETECTOR,
+    phpunit::DETECTOR,
+    pre_commit::DETECTOR,
+    prove::DETECTOR,
+    rspec::DETECTOR,
+    testthat::DETECTOR,
+    xctest::DETECTOR,
     // Builds
+    bazel::DETECTOR,
+    xcodebuild::DETECTOR,
     cmake::DETECTOR,
     gradle::DETECTOR,
     make::DETECTOR,

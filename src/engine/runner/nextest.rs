@@ -5,6 +5,7 @@
 //!   TRY 2 PASS [   0.004s] (2/9) shop cart::tests::total
 //! ```
 
+use super::cargo_test::unpanicked;
 use crate::engine::assemble::{Detector, Findings};
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::pattern::Pattern;
@@ -41,10 +42,21 @@ fn read(at: At, out: &mut Findings) {
         "TIMEOUT" => out.failed_test(
             test.caused_by(Found::new(at, "nextest", Kind::Timeout, "timed out").strength(Strength::Effect)),
         ),
-        "FAIL" | "ABORT" => out.failed_test(test.output(output)),
+        "FAIL" | "ABORT" => {
+            let output: Vec<At> = if has_output { output.collect() } else { uncaptured(at, name).collect() };
+            out.failed_test(test.caused_by(unpanicked(output.iter().copied())).output(output));
+        }
         _ if result.starts_with("SIG") => {
             out.failed_test(test.output(output).remark(if has_output { "" } else { result }))
         }
         _ => {}
     }
+}
+
+/// With `--no-capture`, the output stands between a test's start and its result.
+fn uncaptured<'w>(result: At<'w>, name: &str) -> impl Iterator<Item = At<'w>> {
+    let is_start = |line: &At| line.trimmed().starts_with("START [");
+    let last_status = result.above().find(|line| is_start(line) || RESULT.is_match(line.trimmed()));
+    let start = last_status.filter(|line| is_start(line) && line.text().ends_with(name));
+    start.into_iter().flat_map(At::below).take_while(move |line| line.number < result.number)
 }

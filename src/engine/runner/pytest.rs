@@ -12,8 +12,9 @@ use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::python::raised;
 use crate::engine::finding::{FailedTest, Found, Stack, Strength, location};
 use crate::engine::pattern::pattern;
-use crate::engine::stack::python::Entry;
+use crate::engine::stack::python::{self, Entry};
 use crate::engine::text::At;
+use crate::report::{Kind, Outcome};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["___", "FAIL", "ERROR", "RERUN"], read };
 
@@ -35,7 +36,13 @@ fn read(at: At, out: &mut Findings) {
             out.passed_test(pass, name);
         }
     } else if pattern!(r"^=+ (?:FAILURES|ERRORS) =+$").is_match(text) {
-        sections_with_long_titles(at.next(), out);
+        out.summary(at, Outcome::Failed);
+        // `--tb=line` names no tests here. The short summary has the same messages with their tests.
+        let lines = at.until(|line| line.text().starts_with("====") || title(line).is_some());
+        match lines.last().filter(|last| last.next().is_some_and(|end| end.text().contains(" short test summary "))) {
+            Some(last) => out.skip(at, last),
+            None => sections_with_long_titles(at.next(), out),
+        }
     }
 }
 
@@ -81,10 +88,11 @@ fn report<'w>(at: At<'w>, out: &mut Findings) -> Option<At<'w>> {
 }
 
 /// The first exception of a chain is its origin.
-fn first_exception<'w>(lines: impl Iterator<Item = At<'w>> + Clone) -> Option<Found> {
-    let is_error = |line: &At| line.text() == "E" || line.text().starts_with("E ");
-    let first = lines.clone().find(is_error)?;
-    let errors = lines.clone().skip_while(|line| !is_error(line)).take_while(is_error);
+pub(super) fn first_exception<'w>(lines: impl Iterator<Item = At<'w>> + Clone) -> Option<Found> {
+    let is_error = |line: &At| line.trimmed() == "E" || line.trimmed().starts_with("E ");
+    // Only a reformatted report indents them, and source may start with an `E` too.
+    let first = lines.clone().filter(is_error).min_by_key(|line| line.indent())?;
+    let errors = lines.clone().skip_while(|line| line.number < first.number).take_while(is_error);
     let mut entries: Vec<Entry> = Vec::new();
     let (mut function, mut running) = (None, None);
     for line in
@@ -104,18 +112,24 @@ fn first_exception<'w>(lines: impl Iterator<Item = At<'w>> + Clone) -> Option<Fo
         } else if line.quotes() > first.quotes() {
             running = Some(line);
         } else if function.is_none() {
-            function = pattern!(r"^ +(?:async )?def (\w+)").group(line.text());
+            // A comprehension has no `def`, but one argument, `.0`.
+            let comprehension = line.text().starts_with(".0 = ").then_some("<listcomp>");
+            function = pattern!(r"^ *(?:async )?def (\w+)").group(line.text()).or(comprehension);
         }
     }
     // A syntax error shows its place first.
-    let text = |line: At<'w>| line.text()[1..].trim_start();
+    let text = |line: At<'w>| line.trimmed()[1..].trim_start();
     let stated = errors
         .clone()
         .find(|&line| pattern!(r"^(?:assert |[\w.]+(?::|$))").is_match(text(line)))
         .filter(|_| text(first).starts_with("File "));
+    entries.extend(stated.and(python::frame(text(first))).map(|frame| (first, frame, None)));
     let at = stated.unwrap_or(first);
     let mut found = raised(at, text(at), &entries).strength(Strength::Fatal);
     found.is_warning = false;
+    if text(at).starts_with("Failed: Timeout") {
+        found.cause.kind = Kind::Timeout;
+    }
     let wrappers =
         lines.skip_while(|line| line.number <= errors.clone().last().unwrap_or(first).number).filter(is_error).take(3);
     Some(found.details(errors.clone().take(16)).details(wrappers))

@@ -6,5 +6,6 @@ pub(super) mod javascript;
 pub(super) mod jvm;
 pub(super) mod native;
 pub(super) mod python;
+pub(super) mod ruby;
 pub(super) mod rust;
 pub(super) mod symbol;

@@ -1,0 +1,47 @@
+//! GHC's errors, whose message stands under the place, and a call of `error` at run time.
+//!
+//! ```text
+//! Main.hs:7:16: error: [GHC-88464]
+//!     • Variable not in scope: summ :: [Int] -> Int
+//!
+//! Main: no price for rice
+//! CallStack (from HasCallStack):
+//!   error, called at Main.hs:10:37 in main:Main
+//! ```
+
+use super::diagnostic;
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::finding::{Found, location};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Kind;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["error:", "HasCallStack"], read };
+
+const BLOCK_LINES: usize = 60;
+
+fn read(at: At, out: &mut Findings) {
+    let error = pattern!(r"^(\S+\.l?hs(?:c|-boot)?):\(?(\d+)[:,](\d+)\S*: error:(?: \[[^\]]*\])*(.*)");
+    if let Some([file, line, column, inline]) = error.groups(at.trimmed()) {
+        let is_source = |line: At| pattern!(r"^\d+ \|").is_match(line.trimmed());
+        let block =
+            at.until(|line| line.is_blank() || (line.indent() <= at.indent() && !is_source(line))).take(BLOCK_LINES);
+        let first = block.clone().next().filter(|_| inline.is_empty());
+        let stated = first.map_or(inline, At::trimmed).trim_start_matches(['•', '*', ' ']);
+        // A long message goes on, indented further.
+        let goes_on =
+            first.and_then(|first| first.next().filter(|next| stated.ends_with(':') && next.indent() > first.indent()));
+        let message = format!("{stated} {}", goes_on.map_or("", At::trimmed));
+        let found = Found::new(at, "ghc", Kind::Build, &message).location(location(file, line, column));
+        diagnostic::report(at, found.details(block), out);
+    } else if at.trimmed() == "CallStack (from HasCallStack):"
+        && let Some(stated) = at.previous()
+        && let Some([file, line, column]) =
+            at.next().and_then(|call| pattern!(r", called at (\S+):(\d+):(\d+) in ").groups(call.text()))
+    {
+        // The program's name comes first.
+        let message = pattern!(r"^(?:[\w.-]+: )?(.*)").group(stated.trimmed()).unwrap_or_default();
+        let found = Found::new(stated, "haskell", Kind::Exception, message).location(location(file, line, column));
+        out.cause(at, found.details([at]).details(at.until(|line| !line.text().contains(", called at "))));
+    }
+}

@@ -1,0 +1,35 @@
+//! Lua's errors with their traceback.
+//!
+//! ```text
+//! lua: ./cart.lua:4: attempt to index a nil value (field '?')
+//! stack traceback:
+//!     ./cart.lua:4: in function 'cart.price_of'
+//! ```
+
+use super::exception::exception;
+use crate::engine::assemble::{Detector, Findings};
+use crate::engine::finding::{Stack, Strength, location};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Frame;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["stack traceback:"], read };
+
+fn read(at: At, out: &mut Findings) {
+    if at.trimmed() != "stack traceback:" {
+        return;
+    }
+    // A module that is not found is followed by every path that was tried.
+    let Some(stated) = at.above().take(40).find(|line| !line.trimmed().starts_with("no fi")) else { return };
+    let statement = pattern!(r"^(\S*lua\S*: )?(?:(\S+):(\d+): )?(.+)");
+    let Some([interpreter, file, line, message]) = statement.groups(stated.trimmed()) else { return };
+    let stack = Stack::read(at.below(), frame);
+    let found = exception(stated, "lua", "", message, stack).location(location(file, line, ""));
+    out.cause(at, found.strength(if interpreter.is_empty() { Strength::Logged } else { Strength::Fatal }));
+}
+
+fn frame(text: &str) -> Option<Frame> {
+    let entry = pattern!(r"^(?:(?:\[C\]|(\S+):(\d+)): (?:in \w+(?: '(?:.*[.:])?(.+)')?|in \?|\?)|\(\.\.\.tail calls)");
+    let [file, line, function] = entry.groups(text)?;
+    Some(Stack::frame(if file.is_empty() { "" } else { function }, location(file, line, "")))
+}
