@@ -35,7 +35,7 @@ type Signal = (&'static str, i32, fn(&Circumstances) -> bool);
 
 const SIGNALS: &[Signal] = &[
     ("a crash, a compiler's error or a failed check", 60, |it| it.strength == Strength::Fatal),
-    ("a stack trace or a tool's error report", 38, |it| it.strength == Strength::Logged),
+    ("a stack trace or a tool's error report", 41, |it| it.strength == Strength::Logged),
     ("a signal, a time-out or a cancellation", 36, |it| it.strength == Strength::Effect),
     ("a test that failed", 20, |it| it.strength == Strength::BareTest),
     ("marks a test or a check as failed", 35, |it| it.strength == Strength::Marker),
@@ -57,7 +57,7 @@ const SIGNALS: &[Signal] = &[
     ("in a step that failed", 20, |it| it.in_failed_step),
     ("an earlier step failed too", -6, |it| it.in_later_failed_step),
     ("not in the step that failed", -20, |it| it.outside_failed_step),
-    ("in the block that ended the step", 10, |it| it.distance <= AT_THE_END),
+    ("in the block that ended the step", 13, |it| it.distance <= AT_THE_END),
     ("near the end of the step", 8, |it| it.distance > AT_THE_END && it.distance <= NEAR_THE_END),
     ("far from the end of the step", -6, |it| it.distance > FAR_FROM_THE_END && !it.in_failed_test),
     ("a failing summary follows", 1, |it| it.before_failing_summary),

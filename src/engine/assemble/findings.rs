@@ -238,7 +238,7 @@ impl Findings {
         }
         if outcome == Outcome::Failed {
             self.fail_step(at);
-            self.job.causes.push(Found::verdict(at, "", Kind::Unknown));
+            self.job.causes.push(general::exit_status(at));
             self.pronounce(at, Outcome::Failed);
         }
         self.close_step(at, at.number, outcome);
@@ -261,6 +261,11 @@ impl Findings {
         if outcome == Outcome::Passed {
             self.loud = LoudLines::default();
         }
+    }
+
+    /// This service always says when a job passes, but says nothing when the script kills its shell.
+    pub fn silence_means_failure(&mut self) {
+        self.job.silence_means_failure = true;
     }
 
     pub fn has_failed_step(&self) -> bool {
@@ -353,6 +358,9 @@ impl Findings {
         if !self.has_failed_step() && !is_epilogue {
             let first = self.job.open_step().map_or(1, |step| step.first).max(self.job.first);
             self.job.ending = Some(self.read_ending(at, first));
+            if self.job.silence_means_failure {
+                self.job.outcome = Outcome::Failed;
+            }
         }
         self.close_step(at, at.number, Outcome::Unknown);
         if self.ending.is_empty() {

@@ -25,6 +25,7 @@ pub(super) struct Job {
     /// The close reading of the log's end, where no step failed.
     pub ending: Option<Ending>,
     pub outcome: Outcome,
+    pub silence_means_failure: bool,
 }
 
 /// A failed test, without its hold on the text.

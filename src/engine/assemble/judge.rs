@@ -14,7 +14,7 @@ const BLOCK_GAP: u64 = 30;
 /// A summary further down than this speaks of something else.
 const SUMMARY_LINES: u64 = 60;
 /// Guesses are listed only within this many points of the job's best finding, and only so many.
-const GUESS_MARGIN: i32 = 26;
+const GUESS_MARGIN: i32 = 30;
 const GUESSES: usize = 3;
 
 #[derive(Clone)]
@@ -38,6 +38,7 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
     for (mut found, block_end) in found.into_iter().zip(block_ends) {
         let step = job.step_at(found.line);
         let in_failed_step = step.is_some_and(|step| step.outcome == Outcome::Failed);
+        let in_passed_step = step.is_some_and(|step| step.outcome == Outcome::Passed);
         let ending = step.and_then(|step| step.ending.as_ref()).or(job.ending.as_ref());
         let end = step.filter(|_| in_failed_step).and_then(|step| step.last).unwrap_or(last);
         let scope_end = step.and_then(|step| step.last).unwrap_or(last);
@@ -49,12 +50,13 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
             in_failed_test: found.in_failed_test,
             in_failed_step,
             in_later_failed_step: in_failed_step && step.map(|step| step.first) != first_failed,
-            outside_failed_step: first_failed.is_some() && !in_failed_step,
+            outside_failed_step: in_passed_step || (first_failed.is_some() && !in_failed_step),
             distance: distance(ending, block_end, end),
             before_failing_summary: next.is_some_and(|(line, outcome)| {
                 outcome == Outcome::Failed && line <= block_end + SUMMARY_LINES && line < scope_end
             }),
             before_passing_summary: !found.in_failed_test
+                && found.strength != Strength::Marker
                 && next.is_some_and(|(_, outcome)| outcome == Outcome::Passed),
             before_another_command: ending
                 .is_some_and(|it| it.commands.first().is_some_and(|(line, _)| *line > block_end)),
@@ -83,7 +85,7 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
             Some(Tolerance::Flaky)
         } else if job.outcome == Outcome::Passed && !failed {
             Some(Tolerance::PassingJob)
-        } else if step.is_some_and(|step| step.outcome == Outcome::Passed) {
+        } else if in_passed_step && (first_failed.is_some() || !failed) {
             Some(Tolerance::PassingStep)
         } else if found.in_failed_test {
             None

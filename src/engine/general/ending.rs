@@ -2,6 +2,7 @@
 
 use super::words::{Reading, echoed_command, reading};
 use crate::engine::finding::{Found, Strength};
+use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 
 /// How many lines before a step's end are read.
@@ -38,6 +39,7 @@ pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool)
 
     let mut blocks: Vec<(Strength, At)> = Vec::new();
     let mut markers: Vec<At> = Vec::new();
+    let mut are_warnings_fatal = false;
     let mut gap = u32::MAX;
     let mut paragraph: Vec<At> = Vec::new();
     let mut paragraph_ended = false;
@@ -53,6 +55,14 @@ pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool)
             continue;
         }
         let reading = reading(line);
+        // Once a tool says that warnings are fatal, the nearest one above is an error.
+        if reading != Reading::Echo
+            && pattern!(r"-Werror\.?$|(?i:warnings? (?:\w+ )*as errors|too many warnings)").is_match(line.text())
+        {
+            are_warnings_fatal = true;
+        } else if reading == Reading::Warning && std::mem::take(&mut are_warnings_fatal) {
+            blocks.push((Strength::Message, line));
+        }
         match reading.strength() {
             Some(_) if !paragraph_ended && paragraph.len() < PARAGRAPH_LINES => paragraph.push(line),
             _ => paragraph_ended |= !paragraph.is_empty() || reading == Reading::Echo,

@@ -1,23 +1,28 @@
 //! The general finder: picks causes among lines that no parser knows, from how logs behave.
 
 mod ending;
+mod exit_status;
 mod kind;
 mod located;
 mod loud;
 mod words;
 
 pub(crate) use ending::{Ending, read_ending};
+pub(crate) use exit_status::exit_status;
 pub(crate) use kind::outside_kind;
 pub(crate) use located::refine;
 pub(crate) use loud::LoudLines;
 pub(crate) use words::{Reading, is_last_words, reading};
 
 use crate::engine::finding::{Found, Strength};
+use crate::engine::pattern::pattern;
 use crate::engine::text::At;
-use crate::report::Role;
+use crate::report::{Kind, Role};
 
 /// Lines of a guess's block that are shown.
 const BLOCK_LINES: usize = 10;
+/// How far under a mark of failure its reason may stand.
+const REASON_LINES: usize = 4;
 /// Lines of a test's output that are read.
 const OUTPUT_LINES: usize = 300;
 
@@ -33,8 +38,26 @@ pub(crate) fn guess(at: At, strength: Strength) -> Found {
         found = found.message(&format!("{} {}", at.trimmed(), next.trimmed()));
     }
     found.cause.kind = kind::of(&found.cause.message);
+    if strength == Strength::Marker {
+        found = marked_test(at, found);
+    }
     let context = at.above().take(2).take_while(|line| !line.is_blank() && !line.is_fence());
     found.showing(context, Role::Context)
+}
+
+/// Takes a mark's line for a test's name, and the first error under it for the reason.
+fn marked_test(at: At, mut found: Found) -> Found {
+    let mark = pattern!(
+        r"^(?:\d+[.)] +)?\W*(?:(?:TEST )?(?i:fail(?:ed|ure)?|not ok \d*)\b\W*)?|[ .:]+[\[(*]* ?(?i:fail(?:ed|ure)?)\b.*| +[\[(]?[\d.]+ ?m?s\b.*"
+    );
+    let name = mark.replace(at.trimmed(), "");
+    let is_reason = |line: &At| matches!(reading(*line), Reading::Message | Reading::Mention);
+    let reason = at.until(|line| reading(line) == Reading::Marker).take(REASON_LINES).find(is_reason);
+    if name.len() > "Error:".len() {
+        found = found.test(&name).message(reason.map_or("", At::trimmed));
+        found.cause.kind = Kind::Test;
+    }
+    found
 }
 
 /// The likeliest cause in a failed test's output: its first error, or else the first thing that it said.

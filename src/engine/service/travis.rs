@@ -18,6 +18,7 @@ fn read(at: At, out: &mut Findings) {
         } else if marker.starts_with("travis_time:start")
             && let Some(command) = at.text().strip_prefix("$ ")
         {
+            out.silence_means_failure();
             out.step_started(at, command, Some(command), Outcome::Passed);
         }
     }
