@@ -87,6 +87,21 @@ fn a_link_opens_on_what_its_sender_saw() {
     assert!(failures > 20);
 }
 
+/// These files were made by a released version. Never make them again: add new ones.
+#[test]
+fn every_released_format_still_opens() {
+    use faultline::export::saved::{Reader, Section};
+    let read = |name: &str| fs::read_to_string(in_tests("links").join(name)).unwrap();
+    let expected: faultline::report::Shared = serde_json::from_str(&read("version-1.json")).unwrap();
+    assert_eq!(faultline::link::decode(&read("version-1.link")).as_ref(), Ok(&expected));
+
+    let mut saved = Reader::new(fs::File::open(in_tests("links/version-1.faultline")).unwrap()).unwrap();
+    assert!(
+        matches!(saved.section(), Ok(Section::Text(0, text)) if text == b"first line\n\x1b[31msecond\x1b[0m line\n")
+    );
+    assert!(matches!(saved.section(), Ok(Section::Report(shared)) if *shared == expected));
+}
+
 #[test]
 fn a_link_stays_short_and_counts_what_it_leaves_out() {
     let log: String = (0..80).map(|seed| traceback(&noise(seed, 300))).collect();

@@ -1,8 +1,12 @@
 //! Which lines of the logs go with a report, beside its evidence. The caller has the text, and reads them.
 
+use super::summary;
 use crate::engine::text::Line;
 use crate::limits::{SHARED_CONTEXT_LINES, SHARED_LINES, SHARED_WHOLE_BYTES, SHARED_WHOLE_LINES};
 use crate::report::{Evidence, Extent, Report, Role, Span, View};
+
+/// The evidence is of one occurrence. This many of the chosen failure's get a line each.
+const QUOTED_OCCURRENCES: usize = 10;
 
 /// Lines of the log with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +25,9 @@ pub fn wanted_lines(report: &Report, view: &View, extent: Extent) -> Vec<Wanted>
 
     let bookmarks = view.bookmarks.iter().map(|bookmark| (bookmark.log, Span::line(bookmark.line)));
     let mut spans: Vec<_> = bookmarks.chain(view.selection.map(|span| (view.log, span))).collect();
+    let occurrences = summary::failure_in_view(report, view).into_iter().flat_map(|failure| &failure.occurrences);
+    let stated = occurrences.take(QUOTED_OCCURRENCES).map(|occurrence| Span::line(occurrence.line));
+    spans.extend(stated.chain(summary::other_occurrence(report, view)).map(|span| (view.log, span)));
     if extent != Extent::Evidence {
         let members = report.groups.iter().flat_map(|group| group.members.iter().take(3));
         for member in members {

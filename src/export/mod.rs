@@ -6,6 +6,7 @@ mod html;
 mod lines;
 mod markdown;
 mod pieces;
+mod plan;
 mod preview;
 pub mod saved;
 mod summary;

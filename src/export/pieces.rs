@@ -4,7 +4,7 @@ use super::summary;
 use crate::report::{Failure, LogReport, Member, Role, Shared};
 
 /// Where a failure is in a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     pub log: usize,
     pub tolerated: bool,
@@ -85,6 +85,9 @@ pub(super) fn pieces(shared: &Shared) -> Vec<(Tier, Piece)> {
                 (_, false) => Tier::Repeats,
             };
             list.add_failure(tier, (*member).into(), failure);
+            if in_view == Some(member) {
+                list.add(Tier::Proof, 2, Piece::Lists((*member).into(), view.occurrence.saturating_add(1)));
+            }
         }
     }
     for (index, log) in report.logs.iter().enumerate() {
@@ -163,10 +166,19 @@ impl List {
         let mut anchors: Vec<_> = causes.chain(selection.map(|span| span.first)).chain(bookmarks.clone()).collect();
         anchors.push(log.lines);
         anchors.sort_unstable();
+        let chosen = summary::failure_in_view(report, view).filter(|_| view.log == index);
+        let occurrences = chosen.map_or(&[][..], |failure| &failure.occurrences);
+        let block = chosen.and_then(|_| summary::other_occurrence(report, view));
         for (at, quoted) in log.excerpt.iter().enumerate() {
+            let is_in_view = block.is_some_and(|span| span.contains(quoted.line));
+            let nearness = occurrences.get(view.occurrence).map_or(0, |each| each.line.abs_diff(quoted.line));
             let (tier, order) = match selection.filter(|span| span.contains(quoted.line)) {
                 _ if bookmarks.binary_search(&quoted.line).is_ok() => (Tier::Marked, 0),
                 Some(span) => (Tier::Marked, quoted.line - span.first),
+                None if is_in_view && nearness < 6 => (Tier::Proof, nearness),
+                None if is_in_view || occurrences.iter().any(|each| each.line == quoted.line) => {
+                    (Tier::Depth, nearness.min(12))
+                }
                 None => (Tier::Extra, distance(&anchors, quoted.line)),
             };
             self.add(tier, order, Piece::Excerpt(index, at));

@@ -1,12 +1,26 @@
 //! What Markdown and HTML both say of a report.
 
-use crate::report::{Confidence, Failure, Group, LogReport, Outcome, Report, Shared};
+use std::collections::HashSet;
+
+use crate::report::{Confidence, Failure, Group, LogReport, Outcome, Report, Shared, Span, View};
 
 /// The chosen group, and then the others by rank.
 pub(super) fn groups(shared: &Shared) -> impl Iterator<Item = &Group> {
     let groups = &shared.report.groups;
     let chosen = groups.iter().position(|group| Some(&group.fingerprint) == shared.view.failure.as_ref()).unwrap_or(0);
     groups.get(chosen).into_iter().chain(&groups[..chosen]).chain(groups.iter().skip(chosen + 1))
+}
+
+/// The chosen failure as the log in view has it.
+pub(super) fn failure_in_view<'a>(report: &'a Report, view: &View) -> Option<&'a Failure> {
+    let group = report.groups.iter().find(|group| Some(&group.fingerprint) == view.failure.as_ref())?;
+    Some(group.members.iter().find(|member| member.log == view.log)?.find(&report.logs)?.1)
+}
+
+/// The block of the occurrence in view, unless it is the one that the evidence shows.
+pub(super) fn other_occurrence(report: &Report, view: &View) -> Option<Span> {
+    let failure = failure_in_view(report, view)?;
+    failure.occurrences.get(view.occurrence).filter(|chosen| chosen.line != failure.line).map(|chosen| chosen.span)
 }
 
 pub(super) fn title(shared: &Shared) -> String {
@@ -41,10 +55,8 @@ pub(super) fn rows(report: &Report, group: &Group, most: usize) -> Vec<Row> {
     let one = |text: Option<&String>| text.cloned().map(Part::Quoted).into_iter().collect();
     let message = cause.message.lines().next().filter(|message| !group.headline.contains(message));
 
-    let tests = distinct(failures().flat_map(|failure| &failure.tests));
-    let mut known: Vec<_> = failures().flat_map(|failure| &failure.matches).collect();
-    known.sort_by_key(|known| &known.label);
-    known.dedup_by_key(|known| &known.label);
+    let tests = distinct(failures().flat_map(|failure| &failure.tests), |test| test);
+    let known = distinct(failures().flat_map(|failure| &failure.matches), |known| &known.label);
     let mut logs: Vec<_> = group.failures(&report.logs).collect();
     logs.dedup_by_key(|(log, _)| &log.name);
 
@@ -120,7 +132,7 @@ fn list<T>(items: &[T], most: usize, parts: impl Fn(&T) -> Vec<Part>) -> Vec<Par
     list
 }
 
-fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
-    let mut seen = std::collections::BTreeSet::new();
-    texts.filter(|text| seen.insert(*text)).collect()
+fn distinct<'a, T>(items: impl Iterator<Item = &'a T>, name: fn(&T) -> &str) -> Vec<&'a T> {
+    let mut seen = HashSet::new();
+    items.filter(|item| seen.insert(name(item))).collect()
 }

@@ -56,6 +56,16 @@ fn every_cut_and_every_changed_character_is_detected() {
 }
 
 #[test]
+fn the_checksum_is_the_standard_one() {
+    assert_eq!(checksum("123456789"), "cbf43926");
+}
+
+#[test]
+fn the_dictionary_is_frozen() {
+    assert_eq!(checksum(std::str::from_utf8(DICTIONARY).unwrap()), "b3e8af76", "stored links need it as it was");
+}
+
+#[test]
 fn skips_fields_from_a_later_release() {
     let (shared, _) = example();
     let (number, text, record, line) = (60 << 2, 61 << 2 | 1, 62 << 2 | 2, 63 << 2 | 3);

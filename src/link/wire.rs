@@ -297,7 +297,7 @@ macro_rules! records {
     ($($type:ident { $($number:literal => $field:ident $(as $as:ty)?),* $(,)? $(; $($unwritten:ident),*)? })*) => {$(
         impl Record for $type {
             fn write_fields(&self, writer: &mut Writer) {
-                let Self { $($field,)* $($($unwritten: _,)*)? .. } = self;
+                let Self { $($field,)* $($($unwritten: _,)*)? } = self;
                 $(Field::<records!(@as $($as)?), _>::write($field, writer, $number);)*
             }
 

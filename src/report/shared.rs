@@ -41,8 +41,8 @@ impl LeftOut {
             (self.occurrences, "occurrence", "occurrences"),
             (self.tests, "test name", "test names"),
             (self.marked_lines, "selected or bookmarked line", "selected or bookmarked lines"),
-            (self.lines, "less telling line", "less telling lines"),
-            (self.long_texts, "long line's end", "long lines' ends"),
+            (self.lines, "line of minor evidence", "lines of minor evidence"),
+            (self.long_texts, "end of a long line", "ends of long lines"),
         ];
         let mut sentence = String::new();
         for (count, one, many) in counts {

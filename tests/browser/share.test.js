@@ -91,6 +91,15 @@ pageTest("a link opens on the sender's view, masked, without the worker or any o
   await third.locator(".findings .evidence").getByText("deploy.py").waitFor();
 });
 
+pageTest("a link to a later occurrence holds that occurrence's lines", async ({ page, open }) => {
+  const again = traceback("cart", "KeyError: 'total'");
+  await paste(page, `${steps(1, 100)}${again}${steps(105, 200)}${again}${steps(205, 300)}`);
+  await page.locator(".findings").getByRole("button", { name: /line 204/i }).click();
+  const reader = await open(await copyLink(page));
+  await line(reader, 204).and(reader.locator(".cause")).getByText("KeyError").waitFor();
+  await line(reader, 202).getByText("cart.py").waitFor();
+});
+
 pageTest("a damaged link is explained, and what was loaded stays", async ({ page, open }) => {
   await paste(page, LOG);
   const [link, before] = [await copyLink(page), await headlines(page)];

@@ -126,7 +126,8 @@ fn issue(app: App) -> AnyView {
     let state = app.share;
     let button = |icon, label, action| send::button(app, "button small", icon, label, action);
     let found = move || Some(state.prepared.get()?.tracker.as_ref().ok()?.repository.clone());
-    let hint = Signal::derive(move || found().unwrap_or_else(|| "owner/name, or an address".to_owned()));
+    let hint =
+        Signal::derive(move || found().unwrap_or_else(|| "owner/name, or https://gitlab.com/group/project".to_owned()));
     let advice = of_prepared(app, |_, prepared| {
         prepared.tracker.as_ref().err().map_or_else(ui::nothing, |why| ui::paragraph("muted", why))
     });

@@ -54,8 +54,12 @@ pub(super) fn list(app: App) -> Vec<AnyView> {
 
 fn row(app: App, mask: &Mask) -> AnyView {
     let state = app.share;
-    let label =
-        vec![ui::text("mono", mask.text.lines().next().unwrap_or_default()), ui::text("muted", mask.kind.describe())];
+    let own = mask.clone();
+    let kind = ui::live(move || {
+        let is_elsewhere = state.prepared.get().is_some_and(|prepared| prepared.other_masks.contains(&own));
+        ui::text("muted", if is_elsewhere { "not in the link" } else { own.kind.describe() })
+    });
+    let label = vec![ui::text("mono", mask.text.lines().next().unwrap_or_default()), kind];
     let (mask, own) = (mask.clone(), mask.clone());
     let is_masked = Signal::derive(move || match own.kind {
         MaskKind::Chosen => state.masking.read().hide.contains(&own.text),

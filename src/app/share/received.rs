@@ -78,16 +78,12 @@ fn excerpt_notice(app: App, id: LogId, log: &LogReport, asked: Asked) -> AnyView
     let left_out = app.share.left_out.get().describe().unwrap_or_default();
     let load = match &log.source {
         Some(source) if !source.contains(MaskKind::Signature.placeholder()) => {
-            let (source, host) = (source.clone(), source.split('/').nth(2).unwrap_or_default());
-            ui::styled_button(
-                "button small",
-                Some(Icon::Download),
-                format!("Load the full log from {host}"),
-                move || {
-                    asked.set_value(Some((id, app.logs.read_untracked().len())));
-                    sources::open_url(app, source.clone());
-                },
-            )
+            text += &format!(" It came from {}.", source.split('/').nth(2).unwrap_or_default());
+            let source = source.clone();
+            ui::styled_button("button small", Some(Icon::Download), "Load the full log", move || {
+                asked.set_value(Some((id, app.logs.read_untracked().len())));
+                sources::open_url(app, source.clone());
+            })
         }
         _ if is_whole => ui::nothing(),
         source => {

@@ -30,7 +30,11 @@ impl Handle<Prepare> for Call {
             "" => export.tracker().map_or_else(|| Tracker::parse(&draft.last_repository), Ok),
             typed => Tracker::parse(typed),
         };
-        let tracker = tracker.map_err(sentence).map(|tracker| TrackerPages {
+        let advice = |error| match draft.repository.trim() {
+            "" => "To open an issue or search, name the repository.".to_owned(),
+            _ => sentence(error),
+        };
+        let tracker = tracker.map_err(advice).map(|tracker| TrackerPages {
             new_issue: export.issue_url(&tracker, &base),
             searches: export.search_urls(&tracker),
             repository: tracker.to_string(),
