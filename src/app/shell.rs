@@ -1,9 +1,10 @@
 //! The frame of the page, and the places in it that other modules fill.
 
 use leptos::prelude::*;
+use web_sys::{Element, MouseEvent};
 
 use super::ui::{self, Icon};
-use super::{App, failures, format, input, keys, landing, log_bar, messages, share, sources, theme, triage, viewer};
+use super::{App, browser, failures, format, input, keys, landing, log_bar, messages, share, sources, theme, triage, viewer};
 
 pub fn page(app: App) -> AnyView {
     let has_logs = move || !app.logs.read().is_empty();
@@ -52,11 +53,19 @@ fn header(app: App) -> Vec<AnyView> {
 fn result(app: App) -> AnyView {
     view! {
         <div class="result">
-            <section class="findings" aria-label="Failures">{failures::panel(app)}</section>
+            <section class="findings" aria-label="Failures" on:click=bring_log_into_sight>{failures::panel(app)}</section>
             <section class="log-side" aria-label="Log">{log_bar::bar(app)}{viewer::pane(app)}</section>
         </div>
     }
     .into_any()
+}
+
+/// On a narrow screen the log is below the failures, where a jump to one of its lines would go unseen.
+fn bring_log_into_sight(click: MouseEvent) {
+    let jumps = event_target::<Element>(&click).closest(".chip, .evidence-number").is_ok_and(|found| found.is_some());
+    if let Some(log) = browser::find(".log-side").filter(|_| jumps) {
+        browser::scroll_into_view(&log);
+    }
 }
 
 fn progress(app: App) -> AnyView {

@@ -96,6 +96,14 @@ pub fn live(draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     erased(Box::new(draw))
 }
 
+/// Runs `work` soon, and again whenever a signal that it read changes.
+pub fn effect(work: impl FnMut() + 'static) {
+    fn erased(mut work: Box<dyn FnMut()>) {
+        Effect::new(move |_: Option<()>| work());
+    }
+    erased(Box::new(work));
+}
+
 /// A view that is drawn when `shown` becomes true, and left alone while it stays so.
 pub fn when(shown: impl Fn() -> bool + Send + Sync + 'static, draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     fn erased(shown: Box<dyn Fn() -> bool + Send + Sync>, draw: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
@@ -154,7 +162,7 @@ pub fn dialog(
 ) -> AnyView {
     fn erased(title: &'static str, open: RwSignal<bool>, body: Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
         let node = NodeRef::<Dialog>::new();
-        Effect::new(move || match (node.get(), open.get()) {
+        effect(move || match (node.get(), open.get()) {
             (Some(dialog), true) if !dialog.open() => _ = dialog.show_modal(),
             (Some(dialog), false) => dialog.close(),
             _ => {}

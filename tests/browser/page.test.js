@@ -177,3 +177,12 @@ pageTest(
   },
   { colorScheme: "dark" },
 );
+
+pageTest("lines that the user marks as the cause become the first failure", async ({ page }) => {
+  await paste(page, `preparing\nthe licence server said no\n${compilerError("alpha")}`);
+  await page.locator('.log [data-line="2"]:not(.parked) .log-number').click();
+  await page.getByRole("button", { name: "This is the cause" }).click();
+  await card(page).getByText("chosen by hand").waitFor();
+  assert.match((await headlines(page)).join("\n"), /^the licence server said no\n.*alpha/);
+  assert.match(await fact(page, "Fingerprint").innerText(), /^\d+-[0-9a-f]{16}$/);
+});

@@ -15,7 +15,8 @@ pub fn lines(app: App, log: LogId, evidence: &[Evidence]) -> AnyView {
     let mut parts = Vec::new();
     let mut previous: Option<u64> = None;
     for run in evidence.chunk_by(|above, below| above.role == Role::Noise && below.role == Role::Noise) {
-        if previous.is_some_and(|previous| run[0].line > previous.saturating_add(1)) {
+        // One line left out is a frame's second line, or a blank.
+        if previous.is_some_and(|previous| run[0].line > previous.saturating_add(2)) {
             parts.push(ui::block("gap", Vec::new()));
         }
         previous = run.last().map(|last| last.line);
@@ -29,7 +30,7 @@ pub fn lines(app: App, log: LogId, evidence: &[Evidence]) -> AnyView {
         });
     }
     let digits = evidence.iter().map(|it| it.line.checked_ilog10().unwrap_or(0) + 1).max().unwrap_or(0);
-    view! { <div class="evidence" role="group" aria-label="Evidence" style=("--digits", digits.to_string())>{parts}</div> }.into_any()
+    view! { <div class="evidence-lines" role="group" aria-label="Evidence" style=("--digits", digits.to_string())>{parts}</div> }.into_any()
 }
 
 fn line(app: App, log: LogId, evidence: &Evidence, indent: usize) -> AnyView {

@@ -69,7 +69,7 @@ fn mentions(report: &Report, group: &Group, word: &str) -> bool {
     holds(&group.headline)
         || holds(&group.fingerprint)
         || group.logs.iter().any(holds)
-        || group.members.iter().map(|member| &report.logs[member.log].failures[member.failure]).any(|failure| {
+        || group.failures(&report.logs).any(|(_, failure)| {
             failure
                 .tests
                 .iter()

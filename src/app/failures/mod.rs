@@ -16,6 +16,8 @@ use super::{App, browser, format, keys, share, triage};
 use crate::limits::LIST_PAGE;
 use crate::report::{Confidence, Failure, Kind};
 
+const OPEN_HEAD: &str = ".failure.open > .failure-head";
+
 pub fn panel(app: App) -> AnyView {
     let has_groups = move || !app.report.read().groups.is_empty();
     vec![
@@ -59,7 +61,7 @@ fn list(app: App) -> AnyView {
     Effect::new(move || {
         app.chosen.track();
         request_animation_frame(|| {
-            _ = browser::find(".failure.open > .failure-head").map(|head| browser::scroll_into_view(&head))
+            _ = browser::find(OPEN_HEAD).map(|head| browser::scroll_into_view(&head))
         });
     });
     view! {
@@ -93,6 +95,10 @@ fn step(app: App, matching: &[usize], by: isize) {
         .and_then(|&group| report.groups.get(group))
     {
         app.choose(&group.fingerprint);
+        // A screen reader then reads it out. In the log, the focus stays for the keys that work there.
+        if browser::find(".log-side:focus-within").is_none() {
+            request_animation_frame(|| _ = browser::find(OPEN_HEAD).map(|head| head.focus()));
+        }
     }
 }
 
@@ -100,11 +106,8 @@ fn row(app: App, index: usize, fingerprint: String, chosen: Memo<Option<usize>>)
     let title = ui::live(move || {
         let report = app.report.get();
         let Some(group) = report.groups.get(index) else { return ui::nothing() };
-        let Some(first) = group.members.first().map(|member| &report.logs[member.log].failures[member.failure]) else {
-            return ui::nothing();
-        };
-        let tests =
-            group.members.iter().map(|member| report.logs[member.log].failures[member.failure].tests.len()).max();
+        let Some((_, first)) = group.failures(&report.logs).next() else { return ui::nothing() };
+        let tests = group.failures(&report.logs).map(|(_, failure)| failure.tests.len()).max();
         let mut counts = vec![format::count(group.occurrences, "occurrence")];
         counts.extend(tests.filter(|tests| *tests > 1).map(|tests| format::count(tests as u64, "test")));
         counts.extend((report.logs.len() > 1).then(|| format::count(group.logs.len() as u64, "log")));
@@ -123,8 +126,8 @@ fn row(app: App, index: usize, fingerprint: String, chosen: Memo<Option<usize>>)
         vec![
             part(card::facts),
             ui::live(move || occurrences::of_group(app, index)),
-            triage::details(app, index),
             part(explanation::folds),
+            triage::details(app, index),
             ui::block("failure-actions", vec![share::failure_actions(app)]),
         ]
     };

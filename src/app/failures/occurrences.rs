@@ -11,8 +11,8 @@ pub fn of_group(app: App, index: usize) -> AnyView {
     let report = app.report.get();
     let Some(group) = report.groups.get(index) else { return ui::nothing() };
     let members = group.members.iter().filter_map(|member| {
-        let log = &report.logs[member.log];
-        Some((app.log_id(member.log)?, (report.logs.len() > 1).then_some(&log.name), &log.failures[member.failure]))
+        let (log, failure) = member.find(&report.logs)?;
+        Some((app.log_id(member.log)?, (report.logs.len() > 1).then_some(&log.name), failure))
     });
     list(app, members.collect())
 }

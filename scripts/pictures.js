@@ -1,0 +1,47 @@
+// Makes the pictures in the README and docs/guide.md from the built site: node scripts/pictures.js
+import path from "node:path";
+import { clipboard, launch, openExample, ROOT, serveSite, visit } from "../tests/browser/harness.js";
+
+const [browser, site] = await Promise.all([launch(), serveSite()]);
+
+/**
+ * @param {string} url
+ * @param {import("playwright-core").BrowserContextOptions} options
+ */
+async function open(url, options) {
+  const page = await browser.newPage({ serviceWorkers: "block", permissions: ["clipboard-read", "clipboard-write"], ...options });
+  await visit(page, url);
+  return page;
+}
+
+/**
+ * @param {string} name
+ * @param {import("playwright-core").Page} page
+ * @param {string} [selector] The part to picture, if not the window.
+ */
+async function picture(name, page, selector) {
+  await page.mouse.move(0, 0);
+  // The log's rows come from the worker.
+  await page.waitForTimeout(1000);
+  await (selector ? page.locator(selector) : page).screenshot({ path: path.join(ROOT, `docs/images/${name}.png`) });
+}
+
+try {
+  await picture("first-screen", await open(site.url, { viewport: { width: 900, height: 620 } }));
+
+  const page = await open(site.url, { viewport: { width: 1400, height: 860 } });
+  await openExample(page);
+  await picture("screenshot", page);
+  await page.getByRole("button", { name: "Copy link" }).click();
+  await page.getByRole("status").getByText(/copied/i).waitFor();
+  await picture("link", await open(await clipboard(page), { viewport: { width: 380, height: 700 }, colorScheme: "dark" }));
+
+  const tall = await open(site.url, { viewport: { width: 1400, height: 1300 }, colorScheme: "dark" });
+  await openExample(tall);
+  await tall.locator(".failure-head").nth(1).click();
+  await tall.locator(".failure.open").getByText("Why this group").click();
+  await picture("failure", tall, ".failure.open");
+} finally {
+  site.close();
+  await browser.close();
+}
