@@ -41,7 +41,7 @@ pub fn first_screen(app: App) -> AnyView {
 pub fn add_button(app: App) -> AnyView {
     let open = RwSignal::new(false);
     // However an input arrives, what comes of it must not be hidden behind the dialog.
-    Effect::new(move || {
+    ui::effect(move || {
         app.busy.track();
         app.logs.track();
         app.messages.track_alerts();

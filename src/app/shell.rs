@@ -4,11 +4,13 @@ use leptos::prelude::*;
 use web_sys::{Element, MouseEvent};
 
 use super::ui::{self, Icon};
-use super::{App, browser, failures, format, input, keys, landing, log_bar, messages, share, sources, theme, triage, viewer};
+use super::{
+    App, browser, failures, format, input, keys, landing, log_bar, messages, share, sources, theme, triage, viewer,
+};
 
 pub fn page(app: App) -> AnyView {
     let has_logs = move || !app.logs.read().is_empty();
-    Effect::new(move || {
+    ui::effect(move || {
         let report = app.report.get();
         let headline = app.chosen_group().map(|index| report.groups[index].headline.as_str());
         document().set_title(&headline.map_or("Faultline".into(), |headline| format!("{headline} · Faultline")));

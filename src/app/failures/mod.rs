@@ -58,11 +58,9 @@ fn list(app: App) -> AnyView {
         }
         _ => ui::nothing(),
     });
-    Effect::new(move || {
+    ui::effect(move || {
         app.chosen.track();
-        request_animation_frame(|| {
-            _ = browser::find(OPEN_HEAD).map(|head| browser::scroll_into_view(&head))
-        });
+        request_animation_frame(|| _ = browser::find(OPEN_HEAD).map(|head| browser::scroll_into_view(&head)));
     });
     view! {
         <div class="findings-head"><h2>{move || heading(app)}</h2>{filter.controls(app)}</div>

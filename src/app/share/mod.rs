@@ -108,7 +108,7 @@ pub fn failure_actions(app: App) -> AnyView {
 /// What stands above the report: that it is an excerpt, the sender's note, and a warning about the link just copied.
 pub fn banner(app: App) -> AnyView {
     let state = app.share;
-    Effect::new(move || {
+    ui::effect(move || {
         if app.logs.read().is_empty() {
             state.reset();
         }

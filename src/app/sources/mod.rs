@@ -8,7 +8,7 @@ mod tokens;
 
 use leptos::prelude::*;
 
-use super::{App, browser};
+use super::{App, browser, ui};
 use crate::protocol::LogId;
 use crate::protocol::sources::{Input, Leftovers};
 use crate::report::{Link, Obstacle};
@@ -72,7 +72,7 @@ pub fn start(app: App) {
     handoff::listen(app);
     let linked = window().location().hash().ok().and_then(|fragment| linked_url(&fragment));
     addresses_before_reload().into_iter().filter(|url| Some(url) != linked.as_ref()).for_each(|url| open_url(app, url));
-    Effect::new(move || {
+    ui::effect(move || {
         let (logs, fetched) = (app.logs.read(), app.sources.fetched.read());
         let open = fetched.iter().filter(|(_, ids)| logs.iter().any(|log| ids.contains(&log.id)));
         let lines: String = open.flat_map(|(address, _)| [address, "\n"]).collect();

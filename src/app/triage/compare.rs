@@ -51,7 +51,7 @@ pub fn dialog(app: App) -> AnyView {
         ui::block("compared-head", vec![chooser("Left occurrence", picks[0]), chooser("Right occurrence", picks[1])]);
 
     let rows = RwSignal::new(Vec::<ComparedRow>::new());
-    Effect::new(move || {
+    ui::effect(move || {
         let pair = picks.map(|pick| occurrences[pick.get()]);
         parts::then(app, app.ask(Compare(pair)), move |answer| _ = rows.try_set(answer));
     });

@@ -60,7 +60,7 @@ pub fn dialog(app: App) -> AnyView {
 
     // The preview, and the rule that it is of.
     let preview = RwSignal::new(None::<(KnownIssue, Preview)>);
-    Effect::new(move || {
+    ui::effect(move || {
         let issue = issue();
         let answer = app.ask(PreviewRule { issue: issue.clone(), group: group.clone() });
         parts::then(app, answer, move |answer| _ = answer.map(|answer| preview.try_set(Some((issue, answer)))));

@@ -69,7 +69,7 @@ fn chart(seen: &Seen) -> AnyView {
 pub fn dialog(app: App) -> AnyView {
     let (feedback, sought, erasing) = (Feedback::new(), RwSignal::new(String::new()), RwSignal::new(false));
     let page = RwSignal::new(None::<HistoryPage>);
-    Effect::new(move || {
+    ui::effect(move || {
         app.triage.revision.track();
         parts::quietly(app.ask(ListHistory(sought.get())), move |answer| _ = page.try_set(Some(answer)));
     });

@@ -58,7 +58,7 @@ fn section(app: App, log: Option<LogId>, found: &KnownMatch) -> AnyView {
 pub fn dialog(app: App) -> AnyView {
     let (feedback, text) = (Feedback::new(), RwSignal::new(String::new()));
     let lists = RwSignal::new(Vec::<Listed>::new());
-    Effect::new(move || {
+    ui::effect(move || {
         app.triage.revision.track();
         parts::quietly(app.ask(ListKnown), move |answer| _ = lists.try_set(answer));
     });

@@ -49,7 +49,7 @@ impl State {
 }
 
 pub fn start(app: App) {
-    Effect::new(move || {
+    ui::effect(move || {
         app.triage.revision.track();
         if !app.report.read().logs.is_empty() && !app.busy.get() {
             parts::quietly(app.ask(Recollect), move |past| app.triage.past.set(Arc::new(past)));

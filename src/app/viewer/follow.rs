@@ -5,22 +5,22 @@ use leptos::prelude::*;
 use super::layout::line_set::LineSet;
 use super::layout::model::{Focus, Outline};
 use super::{State, history};
-use crate::app::{App, Reveal};
+use crate::app::{App, Reveal, ui};
 use crate::limits::FILTERS;
 use crate::report::{Failure, LogReport, Role, View};
 
 pub fn start(app: App) {
     let State { model, arriving, .. } = app.viewer;
-    Effect::new(move || read_outline(app));
+    ui::effect(move || read_outline(app));
     // A new baseline makes other lines new.
     let baseline = Memo::new(move |_| app.report.read().baseline.as_ref().map(|baseline| baseline.logs.clone()));
-    Effect::new(move || {
+    ui::effect(move || {
         let has_baseline = baseline.read().is_some();
         if model.read_untracked().only_new {
             app.viewer.show_only_new(has_baseline);
         }
     });
-    Effect::new(move || {
+    ui::effect(move || {
         let reveal = app.reveal.get();
         arriving.track();
         untrack(|| {

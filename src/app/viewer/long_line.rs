@@ -11,7 +11,7 @@ use crate::report::Span;
 
 pub fn dialog(app: App) -> AnyView {
     let (line, open) = (app.viewer.opened_line, RwSignal::new(false));
-    Effect::new(move || open.set(line.get().is_some()));
+    ui::effect(move || open.set(line.get().is_some()));
     on_cleanup(move || _ = line.try_set(None));
     ui::dialog("The whole line", open, move || body(app, line.get_untracked().unwrap_or(1)))
 }

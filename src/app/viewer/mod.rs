@@ -67,7 +67,7 @@ pub fn pane(app: App) -> AnyView {
     follow::start(app);
     history::listen(app);
     keys::listen(app);
-    Effect::new(move || {
+    ui::effect(move || {
         app.viewer.model.track();
         scan(app, Purpose::Search);
         scan(app, Purpose::Filter);

@@ -83,7 +83,7 @@ pub fn timeline(app: App) -> AnyView {
     let model = app.viewer.model;
     let periods = RwSignal::<Vec<Period>>::default();
     let read_log = Memo::new(move |_| model.with(|model| model.log.id.filter(|_| !model.log.is_loading)));
-    Effect::new(move || {
+    ui::effect(move || {
         let log = read_log.get();
         let steps = log.map(|_| timeline::of_steps(model.read_untracked().log.steps())).unwrap_or_default();
         if let Some(log) = log.filter(|&log| steps.len() < 2 && untrack(|| app.has_text(log))) {

@@ -14,7 +14,7 @@ use super::lines::Cache;
 use super::list::List;
 use super::row::{self, Look};
 use super::{clipboard, keys};
-use crate::app::App;
+use crate::app::{App, ui};
 use crate::limits::{GAP_STEP_LINES, SCROLL_REST_MS};
 use crate::protocol::{LogId, Problem};
 use crate::report::Span;
@@ -44,7 +44,7 @@ impl Drop for Screen {
 
 pub fn open(app: App) -> (AnyView, Handle) {
     let (node, screen) = (NodeRef::<Div>::new(), StoredValue::new_local(None));
-    Effect::new(move || {
+    ui::effect(move || {
         app.viewer.model.track();
         if let Some(scroller) = node.get().filter(|_| screen.read_value().is_none()) {
             screen.set_value(Some(attach(app, screen, scroller.into())));
