@@ -5,6 +5,9 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
+/// How long a saved file's address stays valid. The browser has begun to read it long before.
+const DOWNLOAD_MS: u32 = 60_000;
+
 #[wasm_bindgen(js_namespace = faultlineBoot)]
 extern "C" {
     /// The address of a file of this release.
@@ -45,4 +48,17 @@ pub fn set_fragment(fragment: &str) {
 pub fn is_return_visit() -> bool {
     let entry = window().performance().map(|performance| performance.get_entries_by_type("navigation").get(0));
     entry.and_then(|entry| Reflect::get(&entry, &"type".into()).ok()).is_some_and(|kind| kind != "navigate")
+}
+
+/// Saves `blob` as a file.
+pub fn download(name: &str, blob: &web_sys::Blob) {
+    if let (Ok(address), Ok(anchor)) = (web_sys::Url::create_object_url_with_blob(blob), document().create_element("a"))
+    {
+        let anchor: web_sys::HtmlAnchorElement = anchor.unchecked_into();
+        anchor.set_href(&address);
+        anchor.set_download(name);
+        anchor.click();
+        let release = move || _ = web_sys::Url::revoke_object_url(&address);
+        gloo::timers::callback::Timeout::new(DOWNLOAD_MS, release).forget();
+    }
 }

@@ -1,6 +1,7 @@
 //! Lines up two occurrences, and marks the words that differ.
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::clip;
 use crate::engine::fingerprint::mask;
@@ -12,7 +13,7 @@ pub fn compare(left: &[Evidence], right: &[Evidence]) -> Vec<ComparedRow> {
     // Lines are matched up by their shape, so that two addresses do not pull a stack out of step.
     let shapes = |lines: &[Evidence]| lines.iter().map(|line| mask(line.text.trim())).collect::<Vec<_>>();
     let mut rows = Vec::new();
-    for change in capture_diff_slices(Algorithm::Myers, &shapes(left), &shapes(right)) {
+    for change in diff(&shapes(left), &shapes(right)) {
         let (left, right) = (&left[change.old_range()], &right[change.new_range()]);
         for index in 0..left.len().max(right.len()) {
             let (left, right) = pair(left.get(index), right.get(index));
@@ -22,13 +23,22 @@ pub fn compare(left: &[Evidence], right: &[Evidence]) -> Vec<ComparedRow> {
     rows
 }
 
+fn diff(left: &[impl AsRef<str>], right: &[impl AsRef<str>]) -> Vec<DiffOp> {
+    fn hashes(texts: &[impl AsRef<str>]) -> Vec<u64> {
+        texts.iter().map(|text| xxh3_64(text.as_ref().as_bytes())).collect()
+    }
+    capture_diff_slices(Algorithm::Myers, &hashes(left), &hashes(right))
+}
+
 fn pair(left: Option<&Evidence>, right: Option<&Evidence>) -> (Option<ComparedLine>, Option<ComparedLine>) {
     let text = |side: Option<&Evidence>| side.map(|line| clip(&line.text, COMPARED_CHARS)).unwrap_or_default();
     let (left_text, right_text) = (text(left), text(right));
     let (left_words, right_words) = (words(&left_text), words(&right_text));
     let (mut left_pieces, mut right_pieces) = (Vec::new(), Vec::new());
-    for change in capture_diff_slices(Algorithm::Myers, &left_words, &right_words) {
-        let differs = change.tag() != DiffTag::Equal;
+    for change in diff(&left_words, &right_words) {
+        // A space that two changed phrases happen to share is part of the change.
+        let is_inner_space = left_words[change.old_range()] == [" "] && !left_pieces.is_empty();
+        let differs = change.tag() != DiffTag::Equal || is_inner_space;
         append(&mut left_pieces, &left_words[change.old_range()], differs);
         append(&mut right_pieces, &right_words[change.new_range()], differs);
     }

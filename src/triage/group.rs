@@ -1,11 +1,11 @@
 //! Joins failures across logs, applies the user's merges and splits, and ranks the groups.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{near, traits};
+use super::{near, sort_by_key, traits};
 use crate::report::{Choice, Failure, Group, LogReport, Member, Novelty, Report};
 
 /// Groups the failures of `logs`: those with equal fingerprints, and those whose test names one log ties together.
@@ -16,7 +16,7 @@ pub fn group(logs: Vec<LogReport>) -> Report {
 /// As [`group`], then applies `choices` in order. The report keeps the choices that concern these logs.
 pub fn group_with(logs: Vec<LogReport>, choices: &[Choice]) -> Report {
     let (mut groups, choices) = join_and_choose(&logs, choices);
-    groups.sort_by_cached_key(|group| rank(group, &logs));
+    sort_by_key(&mut groups, |group| rank(group, &logs));
     traits::describe(&mut groups, &logs);
     near::suggest(&mut groups, &logs);
     Report { logs, groups, choices, ..Report::default() }
@@ -67,14 +67,15 @@ fn join(logs: &[LogReport]) -> Vec<Part> {
         }
     }
 
-    let mut parts: BTreeMap<&str, Part> = BTreeMap::new();
+    let (mut parts, mut places) = (Vec::new(), HashMap::<&str, usize>::new());
     for (log, report) in logs.iter().enumerate() {
         for (index, failure) in report.failures.iter().enumerate() {
-            let part = parts.entry(root(&parents, &failure.fingerprint)).or_default();
-            part.members.push((Member { log, failure: index }, failure.fingerprint.clone()));
+            let place = *places.entry(root(&parents, &failure.fingerprint)).or_insert(parts.len());
+            parts.resize_with(places.len(), Part::default);
+            parts[place].members.push((Member { log, failure: index }, failure.fingerprint.clone()));
         }
     }
-    parts.into_values().collect()
+    parts
 }
 
 /// Returns whether the choice concerns any of the logs.
@@ -122,7 +123,7 @@ fn split_name(fingerprint: &str, digests: &[String]) -> Name {
 
 impl Part {
     fn into_group(mut self, logs: &[LogReport]) -> Group {
-        self.members.sort();
+        sort_by_key(&mut self.members, |(member, _)| *member);
         let mut holders: Vec<usize> = self.members.iter().map(|(member, _)| member.log).collect();
         holders.dedup();
 
@@ -155,10 +156,9 @@ impl Part {
 fn rank(group: &Group, logs: &[LogReport]) -> impl Ord + use<> {
     let shared = group.novelty(logs) == Some(Novelty::Shared);
     let best = group.members.iter().map(|member| member.failure).min();
-    let at_best: HashSet<usize> =
-        group.members.iter().filter(|member| Some(member.failure) == best).map(|member| member.log).collect();
+    let at_best = group.members.iter().filter(|member| Some(member.failure) == best).count();
     let first_name = group.logs.iter().min().cloned();
-    (shared, best, Reverse(at_best.len()), Reverse(group.logs.len()), first_name, group.fingerprint.clone())
+    (shared, best, Reverse(at_best), Reverse(group.logs.len()), first_name, group.fingerprint.clone())
 }
 
 #[cfg(test)]

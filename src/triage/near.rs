@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::clip;
+use super::{clip, sort_by_key};
 use crate::limits::{NEAR_CROWD, NEAR_GROUPS, NEAR_MATCHES};
 use crate::report::{Failure, Group, LogReport, NearMatch};
 
@@ -60,13 +60,12 @@ impl Index {
                     Likeness::Wording if ours == theirs => continue,
                     likeness => (likeness, reason(likeness, &ours, &theirs)),
                 };
-                found.push((*index, likeness, reason));
+                found.push((likeness, *index, reason));
             }
         }
-        found.sort();
-        found.dedup_by_key(|(index, ..)| *index);
-        let mut found: Vec<_> = found.into_iter().map(|(index, likeness, reason)| (likeness, index, reason)).collect();
-        found.sort();
+        sort_by_key(&mut found, |(likeness, index, _)| (*index, *likeness));
+        found.dedup_by_key(|(_, index, _)| *index);
+        sort_by_key(&mut found, |(likeness, ..)| *likeness);
         found
     }
 }

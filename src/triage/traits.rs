@@ -1,9 +1,10 @@
 //! What a group's logs have in common that the other logs lack, from their names and the facts that they state.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use crate::limits::{GROUP_TRAITS, TRAIT_WORDS};
 use crate::report::{Group, LogReport, Trait};
+use crate::triage::{distinct, sort_by_key};
 
 /// Words in a log's name that say nothing about its job.
 const FILLER: [&str; 34] = [
@@ -22,20 +23,20 @@ pub fn describe(groups: &mut [Group], logs: &[LogReport]) {
     if logs.len() < 2 {
         return;
     }
-    let of_log: Vec<BTreeSet<(&str, String)>> = logs.iter().map(candidates).collect();
+    let of_log: Vec<Vec<(&str, String)>> = logs.iter().map(candidates).collect();
     let mut holders: HashMap<&(&str, String), usize> = HashMap::new();
     let mut stating: HashMap<&str, usize> = HashMap::new();
     for traits in &of_log {
         for held in traits {
             *holders.entry(held).or_default() += 1;
         }
-        for name in traits.iter().map(|(name, _)| *name).chain([JOB]).collect::<BTreeSet<_>>() {
+        for name in distinct(traits.iter().map(|(name, _)| *name).chain([JOB])) {
             *stating.entry(name).or_default() += 1;
         }
     }
 
     for group in groups {
-        let hit: BTreeSet<usize> = group.members.iter().map(|member| member.log).collect();
+        let hit = distinct(group.members.iter().map(|member| member.log));
         let telling = |held: &&(&str, String)| {
             // A log that does not state a fact is no evidence that it differs.
             let (have, known) = (holders[*held], stating[held.0]);
@@ -64,7 +65,7 @@ fn best(mut traits: Vec<Trait>) -> Vec<Trait> {
         JOB => 1,
         _ => 2,
     };
-    traits.sort_by_key(|held| (held.spared, order(held), usize::MAX - held.value.len()));
+    sort_by_key(&mut traits, |held| (held.spared, order(held), usize::MAX - held.value.len()));
     let mut kept: Vec<Trait> = Vec::new();
     for held in traits {
         let value = held.value.to_lowercase();
@@ -79,16 +80,16 @@ fn best(mut traits: Vec<Trait>) -> Vec<Trait> {
     kept
 }
 
-fn candidates(log: &LogReport) -> BTreeSet<(&str, String)> {
+fn candidates(log: &LogReport) -> Vec<(&str, String)> {
     let facts = log.facts.iter().filter(|fact| fact.name != JOB).map(|fact| (fact.name.as_str(), fact.value.clone()));
     let stated_jobs = log.facts.iter().filter(|fact| fact.name == JOB).map(|fact| &fact.value);
     let phrases = stated_jobs.chain([&log.name]).flat_map(|name| phrases(name));
-    facts.chain(phrases.map(|phrase| (JOB, phrase))).collect()
+    distinct(facts.chain(phrases.map(|phrase| (JOB, phrase))))
 }
 
 /// The telling parts of a job's name, and their runs: `linux-gcc-3.log` gives `linux`, `gcc` and `linux-gcc`.
-pub fn phrases(name: &str) -> BTreeSet<String> {
-    let mut phrases = BTreeSet::new();
+pub fn phrases(name: &str) -> Vec<String> {
+    let mut phrases = Vec::new();
     // In a matrix's values, as in `test (node, 20)`, a number is a version and not a counter.
     let matrix = name.find('(').zip(name.rfind(')')).map_or(0..0, |(open, close)| open..close);
     let words = words(name);
@@ -105,10 +106,10 @@ pub fn phrases(name: &str) -> BTreeSet<String> {
                 break;
             }
             end = at + word.len();
-            phrases.insert(name[*start..end].to_owned());
+            phrases.push(name[*start..end].to_owned());
         }
     }
-    phrases
+    distinct(phrases.into_iter())
 }
 
 fn is_filler(word: &str) -> bool {

@@ -90,6 +90,7 @@ pageTest("a rule is made in one click, previewed while edited, copied, saved and
 
   const text = editor.getByLabel("Text to find");
   const drafted = await text.inputValue();
+  const wasPattern = await editor.getByLabel("Regular expressions").isChecked();
   await text.fill("Error: ");
   await editor.getByText("It also catches 1 other group").waitFor();
   await editor.getByText("It also catches 1 other failure in the history").waitFor();
@@ -98,12 +99,13 @@ pageTest("a rule is made in one click, previewed while edited, copied, saved and
   await editor.getByRole("alert").getByText("is never closed").waitFor();
   assert.equal(await button(page, "Save as a known issue").isDisabled(), true);
 
+  await editor.getByLabel("Regular expressions").setChecked(wasPattern);
   await text.fill(drafted);
   await button(page, "Copy in dotnet’s format").click();
   await page.getByText("Copied the rule").waitFor();
   const copied = JSON.parse((await clipboard(page)).match(/^```json\n(.*)```\n$/s)[1]);
   assert.deepEqual(Object.keys(copied), ["ErrorMessage", "ErrorPattern", "BuildRetry", "ExcludeConsoleLog"]);
-  assert.deepEqual([copied.ErrorPattern].flat(), drafted.split("\n"));
+  assert.deepEqual([copied.ErrorPattern || copied.ErrorMessage].flat(), drafted.split("\n"));
 
   await editor.getByLabel("Title").fill("Uploads stall");
   await button(page, "Save as a known issue").click();

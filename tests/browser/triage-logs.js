@@ -6,7 +6,7 @@ const DAY = 24 * 60 * 60 * 1000;
 const raised = (test, file, func, error) => (run) => ({
   test: `tests/test_${file}.py::${test}`,
   report: [
-    `${"_".repeat(30)} ${test} ${"_".repeat(30)}`,
+    `${"_".repeat(16)} ${test} ${"_".repeat(16)}`,
     `tests/test_${file}.py:41: in ${test}`,
     `    ${func}(tiles)`,
     `tiles/${file}.py:${80 + (run % 3)}: in ${func}`,

@@ -2,21 +2,16 @@
 
 use std::sync::Arc;
 
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlAnchorElement, Url};
 
 use super::{REPOSITORY, dialog, store, stored};
 use crate::app::ui::{self, Icon};
-use crate::app::{App, format};
+use crate::app::{App, browser, format};
 use crate::protocol::Problem;
 use crate::protocol::share::{Draft, Format, Prepare, Prepared, Save};
 use crate::report::{Extent, LeftOut, View};
-
-/// How long a saved file's address stays valid. The browser has begun to read it long before.
-const DOWNLOAD_MS: u32 = 60_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -99,13 +94,8 @@ async fn save(app: App, draft: Draft, format: Format) {
         Ok(answer) => answer,
         Err(problem) => return fail(app, problem),
     };
-    let address = files.first().and_then(|file| Url::create_object_url_with_blob(file.unchecked_ref()).ok());
-    if let (Some(address), Ok(anchor)) = (address, document().create_element("a")) {
-        let anchor: HtmlAnchorElement = anchor.unchecked_into();
-        anchor.set_href(&address);
-        anchor.set_download(&saved.name);
-        anchor.click();
-        Timeout::new(DOWNLOAD_MS, move || _ = Url::revoke_object_url(&address)).forget();
+    if let Some(file) = files.first() {
+        browser::download(&saved.name, file.unchecked_ref());
         app.toast(format!("Saved {} · {}", saved.name, masked(saved.masked)));
     }
 }

@@ -66,7 +66,10 @@ pub fn dialog(app: App) -> AnyView {
         let verdict = match rows.iter().filter(|row| !row.alike).count() {
             _ if rows.is_empty() => "Comparing…".to_owned(),
             0 => "They differ in nothing but times, ids, addresses, paths and numbers.".to_owned(),
-            count => format!("Lines that differ in more than times, ids, addresses, paths and numbers: {count}."),
+            count => format!(
+                "Besides times, ids, addresses, paths and numbers, they differ in {}.",
+                crate::app::format::count(count as u64, "line")
+            ),
         };
         vec![ui::paragraph("muted", verdict), ui::block("compared", rows.iter().map(row).collect())].into_any()
     });

@@ -114,7 +114,7 @@ fn result(preview: &Preview) -> AnyView {
         ui::block("caught", vec![ui::block("caught-head", head), parts::quoted(&caught.lines, None)])
     };
     let mut parts: Vec<_> = preview.warnings.iter().map(|warning| parts::notice("notice warn", warning)).collect();
-    for (title, caught) in [("In the loaded logs", &preview.loaded), ("In the history’s evidence", &preview.remembered)]
+    for (title, caught) in [("In the loaded logs", &preview.loaded), ("In earlier logs’ evidence", &preview.remembered)]
     {
         parts.push(parts::heading(title));
         parts.push(if caught.is_empty() {

@@ -3,10 +3,10 @@
 use js_sys::{Array, Date};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, HtmlAnchorElement, HtmlInputElement, Url};
+use wasm_bindgen::JsValue;
+use web_sys::{Blob, HtmlInputElement};
 
-use crate::app::{App, ui};
+use crate::app::{App, browser, format, ui};
 use crate::protocol::triage::Changed;
 use crate::protocol::{LogId, Problem};
 use crate::report::{Evidence, HitCounts, KnownIssue};
@@ -96,13 +96,8 @@ pub fn file_button(label: &'static str, on_file: Box<dyn Fn(Vec<JsValue>)>) -> A
 }
 
 pub fn download(name: &str, text: &str) {
-    let url =
-        Blob::new_with_str_sequence(&Array::of1(&text.into())).and_then(|blob| Url::create_object_url_with_blob(&blob));
-    if let (Ok(url), Ok(link)) = (url, document().create_element("a")) {
-        let link: HtmlAnchorElement = link.unchecked_into();
-        link.set_href(&url);
-        link.set_download(name);
-        link.click();
+    if let Ok(blob) = Blob::new_with_str_sequence(&Array::of1(&text.into())) {
+        browser::download(name, &blob);
     }
 }
 
@@ -134,7 +129,7 @@ pub fn hit_counts(hits: HitCounts) -> AnyView {
     let count = |(hits, period): (u64, &str)| {
         ui::block(
             "hit-count",
-            vec![ui::text("hit-number", crate::app::format::number(hits)), ui::text("muted", format!(" {period}"))],
+            vec![ui::text("hit-number", format::number(hits)), ui::text("muted", format!(" {period}"))],
         )
     };
     ui::block(

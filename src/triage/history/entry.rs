@@ -7,6 +7,7 @@ use crate::engine::{fingerprint, redact};
 use crate::limits::{HISTORY_CHARS, HISTORY_FAILURES, HISTORY_LINES, HISTORY_STEPS};
 use crate::report::{Failure, LogReport, Outcome, Role, Step, Tolerance};
 use crate::triage::clip;
+use crate::triage::sort_by_key;
 
 /// The version of an entry and of the file. A new field needs no new version.
 pub const VERSION: u32 = 1;
@@ -86,9 +87,9 @@ fn scrubbed(text: &str) -> String {
 
 fn cut_down(failure: &Failure) -> Failure {
     let mut evidence: Vec<_> = failure.evidence.iter().filter(|line| line.role < Role::Context).cloned().collect();
-    evidence.sort_by_key(|line| line.role);
+    sort_by_key(&mut evidence, |line| line.role);
     evidence.truncate(HISTORY_LINES);
-    evidence.sort_by_key(|line| line.line);
+    sort_by_key(&mut evidence, |line| line.line);
     let mut kept = Failure {
         fingerprint: failure.fingerprint.clone(),
         headline: failure.headline.clone(),

@@ -5,7 +5,7 @@ mod flaky;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 pub use entry::{Entry, export, import};
 use flaky::Passes;
@@ -15,6 +15,7 @@ use super::known::Rules;
 use super::near::{Index, Likeness};
 use crate::limits::{HISTORY_LOGS, NEAR_MATCHES};
 use crate::report::{Choice, Failure, Group, HitCounts, LogReport, Report, Seen, Similar};
+use crate::triage::{distinct, sort_by_key};
 
 const DAY: i64 = 24 * 60 * 60 * 1000;
 
@@ -59,7 +60,7 @@ impl History {
     /// The digests of the logs that were added first, as far as there are too many.
     pub fn surplus(&self) -> Vec<String> {
         let mut order: Vec<usize> = (0..self.len()).collect();
-        order.sort_by_key(|index| self.times[*index].1);
+        sort_by_key(&mut order, |index| self.times[*index].1);
         order
             .iter()
             .take(self.len().saturating_sub(HISTORY_LOGS))
@@ -96,7 +97,7 @@ impl Past<'_> {
         let mut all: Vec<_> = (self.groups.iter())
             .filter_map(|group| Some((self.seen(group), self.failures(group).find(|failure| wanted(failure))?)))
             .collect();
-        all.sort_by_key(|(seen, _)| std::cmp::Reverse(seen.last));
+        sort_by_key(&mut all, |(seen, _)| std::cmp::Reverse(seen.last));
         all
     }
 
@@ -125,7 +126,7 @@ impl Past<'_> {
         let recall = |(group, found): (&Group, Option<usize>)| {
             let mut seen = found.map(|found| self.seen(&self.groups[found])).unwrap_or_default();
             let stored = |(log, _): (&LogReport, _)| self.history.digests.get(&log.digest).copied();
-            let ours: BTreeSet<usize> = group.failures(&report.logs).filter_map(stored).collect();
+            let ours = distinct(group.failures(&report.logs).filter_map(stored));
             let added = |log: &usize| self.history.times[*log].1;
             let newest = ours.iter().map(added).max();
             seen.before =
@@ -154,11 +155,9 @@ impl Past<'_> {
     }
 
     fn seen(&self, group: &Group) -> Seen {
-        let hits: BTreeSet<(i64, usize)> = group
-            .members
-            .iter()
-            .map(|member| (self.history.times[member.log].0.clamp(0, self.now), member.log))
-            .collect();
+        let hits = distinct(
+            group.members.iter().map(|member| (self.history.times[member.log].0.clamp(0, self.now), member.log)),
+        );
         let time = |hit: Option<&(i64, usize)>| hit.map_or(self.now, |(time, _)| *time);
         let within = |days: i64| hits.iter().filter(|(time, _)| self.now - time <= days * DAY).count() as u64;
         let chart_start = time(hits.first()).min(self.now - PERIODS * DAY);

@@ -4,9 +4,7 @@ use super::dialect::Scope;
 use super::rules::{Rule, Rules};
 use super::scan::{Findings, Progress};
 use crate::report::{Evidence, Failure, KnownMatch, LogReport, Role, Span};
-
-/// The formats of test reports. There, and not in a log, dotnet runs a pattern on a test's whole message and stack.
-const TEST_REPORTS: [&str; 3] = ["junit-xml", "nunit-xml", "trx"];
+use crate::triage::sort_by_key;
 
 /// Labels the failures of `log` that a known issue matches. It hides and reorders nothing.
 pub fn label(log: &mut LogReport, findings: &Findings) {
@@ -14,7 +12,9 @@ pub fn label(log: &mut LogReport, findings: &Findings) {
         for (rule, progress) in matcher.rules.rules.iter().zip(&matcher.progress) {
             let unsearched = Progress::default();
             let progress = if rule.issue.exclude_console_log && is_helix_console(log) { &unsearched } else { progress };
-            label_with(log, rule, progress, own);
+            // In a test report, and not in a log, dotnet runs a pattern on a test's whole message and stack.
+            let of_text = findings.is_test_report.then(|| Rule::new(&rule.issue, Scope::Text).ok()).flatten();
+            label_with(log, rule, progress, of_text, own);
         }
     }
 }
@@ -26,13 +26,13 @@ pub fn label_excerpt(log: &mut LogReport, rules: &Rules) {
     }
 }
 
-fn label_with(log: &mut LogReport, rule: &Rule, progress: &Progress, own: bool) {
+fn label_with(log: &mut LogReport, rule: &Rule, progress: &Progress, of_text: Option<Rule>, own: bool) {
     // Each matched line, with whether it leads up to a hit or completes one, and the hit.
     let mut lines: Vec<(u64, bool, &[Evidence])> = Vec::new();
     for hit in &progress.hits {
         lines.extend(hit.iter().enumerate().map(|(step, line)| (line.line, step + 1 < hit.len(), hit.as_slice())));
     }
-    lines.sort_by_key(|(line, ..)| *line);
+    sort_by_key(&mut lines, |(line, ..)| *line);
     let held_hit = |failure: &Failure, leading: bool| {
         spans(failure).find_map(|span| {
             let inside = lines[lines.partition_point(|(line, ..)| *line < span.first)..].iter();
@@ -40,12 +40,10 @@ fn label_with(log: &mut LogReport, rule: &Rule, progress: &Progress, own: bool) 
             found.map(|(.., hit)| hit.to_vec())
         })
     };
-    let is_report = |failure: &Failure| TEST_REPORTS.contains(&failure.cause.tool.as_str());
-    let of_text = log.failures.iter().any(is_report).then(|| Rule::new(&rule.issue, Scope::Text).ok()).flatten();
     let direct = |failure: &Failure| {
         // Hits in the middle of very many are not kept, so there the evidence is read again.
         let dropped = || (progress.count > progress.hits.len()).then(|| rule.match_evidence(failure)).flatten();
-        let in_report = is_report(failure) && of_text.as_ref().is_some_and(|rule| matches_test(rule, failure));
+        let in_report = of_text.as_ref().is_some_and(|rule| matches_test(rule, failure));
         let stated = || failure.evidence.iter().filter(|line| line.line == failure.line).cloned().collect();
         held_hit(failure, false).or_else(dropped).or(in_report.then(stated)).or(rule.lists(failure).then(Vec::new))
     };

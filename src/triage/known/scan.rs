@@ -11,6 +11,8 @@ use crate::report::{Evidence, Role};
 use crate::triage::blocks::Blocks;
 use crate::triage::clip;
 
+const REPORT_ROOTS: [&str; 5] = ["<testsuite", "<test-run", "<test-results", "<assemblies", "<TestRun"];
+
 /// Takes the same decoded chunks as the analyzer. With no rules it only keeps the log's start.
 pub struct Scan {
     matcher: Matcher,
@@ -25,6 +27,8 @@ pub struct Findings {
     pub(super) given: Matcher,
     /// Of the rules that stand in the log itself.
     pub(super) own: Matcher,
+    /// Whether the log is a JUnit, NUnit, xUnit or TRX file.
+    pub(super) is_test_report: bool,
 }
 
 #[derive(Default)]
@@ -64,7 +68,10 @@ impl Scan {
             own = Matcher::new(Arc::new(Rules::new(&issues).0));
             own.read(rest.as_bytes());
         }
-        Findings { given: self.matcher, own }
+        let start = String::from_utf8_lossy(&self.head[..self.head.len().min(1024)]);
+        let is_test_report = start.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with('<')
+            && REPORT_ROOTS.iter().any(|root| start.contains(root));
+        Findings { given: self.matcher, own, is_test_report }
     }
 }
 

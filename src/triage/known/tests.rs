@@ -48,13 +48,12 @@ fn lines_are_raw_and_nothing_crosses_them() {
 
 #[test]
 fn a_test_report_is_matched_as_whole_texts() {
-    let mut test = failure("f", 1, "Expected: 1\nActual: 2");
-    let known = |test| {
-        labelled(r#"{"ErrorPattern": "Expected.*Actual"}"#, b"", log("a", vec![test]), 1).failures[0].known.len()
+    let known = |text| {
+        let log = log("a", vec![failure("f", 1, "Expected: 1\nActual: 2")]);
+        labelled(r#"{"ErrorPattern": "Expected.*Actual"}"#, text, log, 1).failures[0].known.len()
     };
-    assert_eq!(known(test.clone()), 0);
-    test.cause.tool = "trx".into();
-    assert_eq!(known(test), 1);
+    assert_eq!(known(b"Expected: 1\nActual: 2"), 0);
+    assert_eq!(known(b"<testsuite>Expected: 1\nActual: 2"), 1);
 }
 
 #[test]
@@ -157,6 +156,31 @@ fn a_drafted_rule_names_the_frame_that_tells_crashes_apart() {
         Evidence { line: 3, text: "#1 0x7f31aa20 in Cache::flush() cache.cc:12".into(), role: Role::Frame },
     ];
     assert_eq!(draft(&crash, |_| None).messages, ["Segmentation fault", "Cache::flush"]);
+}
+
+#[test]
+fn the_rule_drafted_from_any_fixture_labels_its_failure() {
+    let mut missed = Vec::new();
+    for path in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/logs")).unwrap() {
+        let path = path.unwrap().path();
+        let text = std::fs::read(&path).unwrap();
+        let log = crate::engine::analyze("log", &text);
+        let Some(failure) = log.failures.first() else { continue };
+        let raw = |line| {
+            text.split(|byte| *byte == b'\n').nth(line as usize - 1).map(|raw| String::from_utf8_lossy(raw).into())
+        };
+        let rule = as_list(&[draft(failure, raw)]);
+        if labelled(&rule, &text, log.clone(), 4096).failures[0].known.is_empty() {
+            missed.push(format!("{}: {rule}", path.display()));
+        }
+    }
+    assert!(missed.is_empty(), "{}", missed.join("\n"));
+}
+
+#[test]
+fn a_file_saved_as_utf_16_is_read() {
+    let bytes: Vec<u8> = "\u{feff}{\"ErrorMessage\": \"é\"}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read(&crate::triage::decode(&bytes)).issues[0].messages, ["é"]);
 }
 
 #[test]

@@ -6,33 +6,27 @@ use serde_json::Value;
 use crate::engine::fingerprint::mask;
 use crate::engine::redact;
 use crate::limits::DRAFT_CHARS;
-use crate::report::{Evidence, Failure, KnownIssue, Role};
+use crate::report::{Evidence, Failure, Kind, KnownIssue, Role};
+use crate::triage::sort_by_key;
+
+/// A rule with less text than this would match too much, so it quotes a further line.
+const TELLING_CHARS: usize = 30;
 
 /// A rule for the next time that `failure` happens: what its fingerprint counts, without what changes between runs.
 ///
 /// `raw` gives a line as the log has it, because dotnet matches colour codes too.
 pub fn draft(failure: &Failure, raw: impl Fn(u64) -> Option<String>) -> KnownIssue {
-    let stated = failure.evidence.iter().find(|line| line.line == failure.line);
-    let mut parts: Vec<(&Evidence, &str)> = stated.map(|line| (line, line.text.as_str())).into_iter().collect();
-    // One message is common to many crashes and many tests, so the frame or the test that tells them apart is added.
-    let telling = ["frame", "function", "test"].into_iter().find_map(|role| {
-        let name = &failure.key.iter().find(|part| part.role == role && part.ignored.is_none())?.text;
-        let name = failure.cause.test.as_ref().filter(|_| role == "test").unwrap_or(name);
-        // A key adds the file to a script's function, and a stack may not spell out a function's module.
-        let name = name.split(" (").next().unwrap_or(name);
-        let short = name.rsplit([':', '.', '/', ' ']).find(|word| word.len() > 3).unwrap_or(name);
-        [name, short].into_iter().find_map(|name| {
-            let naming = failure.evidence.iter().filter(|line| line.role <= Role::Detail && line.text.contains(name));
-            let line = naming.min_by_key(|line| (line.line != failure.line, line.role))?;
-            // A runner names a test when it passes too, so its verdict belongs to the step.
-            Some((line, if role == "test" { line.text.as_str() } else { name }))
-        })
-    });
-    parts.extend(telling.filter(|(line, _)| line.line != failure.line));
-    parts.sort_by_key(|(line, _)| line.line);
+    let mut steps: Vec<(u64, Vec<String>)> = Vec::new();
+    for (line, text, is_needed) in candidates(failure) {
+        let letters = steps.iter().flat_map(|(_, pieces)| pieces).map(String::len).sum::<usize>();
+        if (is_needed || letters < TELLING_CHARS) && steps.iter().all(|(taken, _)| *taken != line.line) {
+            let pieces = stable_pieces(text, &raw(line.line).unwrap_or(line.text.clone()));
+            steps.extend((!pieces.is_empty()).then_some((line.line, pieces)));
+        }
+    }
+    sort_by_key(&mut steps, |(line, _)| *line);
+    let steps: Vec<Vec<String>> = steps.into_iter().map(|(_, pieces)| pieces).collect();
 
-    let pieces = |(line, text): &(&Evidence, &str)| stable_pieces(text, &raw(line.line).unwrap_or(line.text.clone()));
-    let steps: Vec<Vec<String>> = parts.iter().map(pieces).filter(|pieces| !pieces.is_empty()).collect();
     let mut issue = KnownIssue { title: Some(failure.headline.clone()), ..KnownIssue::default() };
     if steps.is_empty() {
         issue.fingerprints.push(failure.fingerprint.clone());
@@ -45,32 +39,79 @@ pub fn draft(failure: &Failure, raw: impl Fn(u64) -> Option<String>) -> KnownIss
     issue
 }
 
+/// The lines that a rule might quote, the best first: each with the part to quote, and whether the rule needs it.
+fn candidates(failure: &Failure) -> Vec<(&Evidence, &str, bool)> {
+    let lines = || failure.evidence.iter().filter(|line| line.role <= Role::Detail);
+    let holding = |text: &str| {
+        let holding = lines().filter(|line| !text.is_empty() && line.text.contains(text));
+        holding.min_by_key(|line| (line.line != failure.line, line.role))
+    };
+    // A stack may not spell out a function's module, nor a runner a test's.
+    let naming = |name| {
+        let short = str::rsplit(name, [':', '.', '/', ' ']).find(|word| word.len() > 3).unwrap_or(name);
+        [name, short].into_iter().find_map(|name| Some((holding(name)?, name)))
+    };
+    let counted = |role| failure.key.iter().find(|part| part.role == role && part.ignored.is_none());
+    fn whole(line: &Evidence, is_needed: bool) -> (&Evidence, &str, bool) {
+        (line, &line.text, is_needed)
+    }
+
+    let mut candidates = Vec::new();
+    if let Some(line) = lines().find(|line| line.line == failure.line) {
+        // What stands before an exception's type is the harness's.
+        let class = failure.cause.class.as_deref().filter(|_| failure.kind == Kind::Exception);
+        let start = class.and_then(|class| line.text.find(class)).unwrap_or(0);
+        candidates.push((line, &line.text[start..], true));
+    }
+    let message = holding(failure.cause.message.lines().next().unwrap_or_default().trim());
+    candidates.extend(message.map(|line| whole(line, counted("message").is_some())));
+    // One message is common to many crashes and many tests, so the frame or the test that tells them apart is added.
+    let frame = counted("frame").or(counted("function")).and_then(|part| part.text.split(" (").next());
+    candidates
+        .extend(frame.filter(|name| !name.starts_with('<')).and_then(naming).map(|(line, name)| (line, name, true)));
+    // A runner names a test when it passes too, so its verdict is quoted with the name.
+    let test = failure.cause.test.as_deref().and_then(naming);
+    candidates.extend(test.map(|(line, _)| whole(line, counted("test").is_some())));
+    candidates.extend(lines().filter(|line| line.line > failure.line).take(2).map(|line| whole(line, false)));
+    candidates
+}
+
 /// The runs of words in `text` that another run would print too, each found whole in `raw`.
 fn stable_pieces(text: &str, raw: &str) -> Vec<String> {
     let text = &text[..text.floor_char_boundary(DRAFT_CHARS)];
     let (masked, redacted) = (mask(text), redact::scrub(text));
+    let is_stable = |token: &str| {
+        let word = token.trim_matches(|letter: char| !letter.is_alphanumeric());
+        let is_path = word.contains(['/', '\\']) || (token.starts_with('/') && !word.is_empty());
+        // Rules of dashes are as wide as the terminal, and columns are padded to the longest name.
+        let letters: Vec<char> = token.chars().collect();
+        let is_padding = letters.windows(4).any(|run| !run[0].is_alphanumeric() && run.iter().all(|it| *it == run[0]));
+        let is_number = word.starts_with(|letter: char| letter.is_ascii_digit());
+        !(is_path || is_padding || is_number) && masked.contains(word) && redacted.contains(word)
+    };
     let mut pieces = vec![String::new()];
-    for token in text.split_inclusive([' ', '\t', '(', ')', '[', ']', ',', '\'', '"', '=']) {
-        let word = token.trim_end_matches(|letter: char| !letter.is_alphanumeric());
-        let is_number = word.contains(|letter: char| letter.is_ascii_digit())
-            && !word.trim_start_matches(|letter: char| !letter.is_alphanumeric()).starts_with(char::is_alphabetic);
-        let is_stable = !is_number && masked.contains(word) && redacted.contains(word) && !word.starts_with('/');
+    for token in text.split_inclusive([' ', '\t', '(', ')', '[', ']', ',', '\'', '"']) {
         let last = pieces.len() - 1;
-        if is_stable && raw.contains(&format!("{}{token}", pieces[last])) {
+        if is_stable(token) && raw.contains(&format!("{}{token}", pieces[last])) {
             pieces[last].push_str(token);
-        } else if is_stable && raw.contains(word) {
-            // The colour changes at one end of the word.
-            if raw.contains(token) {
-                pieces.push(token.to_owned())
-            } else {
-                pieces.extend([word.to_owned(), String::new()])
-            }
+        } else if is_stable(token) && raw.contains(token) {
+            pieces.push(token.to_owned());
         } else {
+            // What is left of `src/cache.c:31:9:`, of `==71==ERROR:` or of a word at which the colour changes.
+            let name = token.rsplit(['/', '\\']).next().unwrap_or(token);
+            let parts = name.split([':', '=']).map(|part| part.trim_matches(|letter: char| !letter.is_alphanumeric()));
+            pieces.extend(
+                parts.filter(|part| part.len() > 2 && is_stable(part) && raw.contains(part)).map(str::to_owned),
+            );
             pieces.push(String::new());
         }
     }
     let is_telling = |piece: &&str| piece.chars().filter(|letter| letter.is_alphanumeric()).count() > 1;
-    pieces.iter().map(|piece| piece.trim()).filter(is_telling).map(str::to_owned).collect()
+    let trimmed = pieces.iter().map(|piece| {
+        let piece = piece.trim_start_matches([':', ',']).trim_end_matches(['(', '[', ' ']);
+        piece.strip_suffix(" '").or(piece.strip_suffix(" \"")).unwrap_or(piece).trim()
+    });
+    trimmed.filter(is_telling).map(str::to_owned).collect()
 }
 
 /// Escapes only what means the same in .NET and in the `regex` crate.

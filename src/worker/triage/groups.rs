@@ -10,6 +10,7 @@ use crate::protocol::{Handle, Problem};
 use crate::report::{Choice, ComparedRow, Evidence, Member, Span};
 use crate::triage::baseline::Lines;
 use crate::triage::compare::compare;
+use crate::triage::sort_by_key;
 use crate::worker::viewer::Chunks;
 use crate::worker::{Call, breathe};
 
@@ -68,7 +69,7 @@ async fn occurrence_lines(call: &Call, (member, index): (Member, usize)) -> Resu
     // The verdict and the command lie outside the block, and only the first occurrence's are known.
     if index == 0 {
         lines.extend(failure.evidence.iter().filter(|line| !span.contains(line.line)).cloned());
-        lines.sort_by_key(|line| line.line);
+        sort_by_key(&mut lines, |line| line.line);
     }
     Ok(lines)
 }

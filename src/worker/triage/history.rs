@@ -1,6 +1,6 @@
 //! Keeps the history in memory and in the browser's storage alike, and answers the page from it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use futures::lock::MutexGuard;
@@ -93,10 +93,13 @@ pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
 pub(super) async fn caught(worker: &Worker, rules: &Rules, ours: &[&Failure]) -> Vec<Caught> {
     let (memory, report) = (memory(&worker.triage).await, worker.report());
     let past = memory.history.at(now(), &worker.triage.choices());
-    let loaded: HashSet<&String> = report.logs.iter().flat_map(|log| &log.failures).map(|it| &it.fingerprint).collect();
+    let mut loaded: HashMap<&str, usize> = HashMap::new();
+    for failure in report.logs.iter().flat_map(|log| &log.failures) {
+        *loaded.entry(&failure.fingerprint).or_default() += 1;
+    }
     let caught = |(seen, failure): (Seen, &Failure)| {
-        // A failure whose only hit is loaded has been listed already.
-        let is_listed = seen.total == 1 && loaded.contains(&failure.fingerprint);
+        // A failure whose hits are all loaded has been listed already.
+        let is_listed = loaded.get(failure.fingerprint.as_str()).is_some_and(|logs| *logs as u64 >= seen.total);
         (!is_listed).then(|| Caught {
             headline: seen.headline,
             extent: format!("in {}", count(seen.total as usize, "log")),

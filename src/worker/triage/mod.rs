@@ -180,8 +180,7 @@ pub fn group(worker: &Worker, mut logs: Vec<LogReport>) -> Report {
 
 fn forget_closed(worker: &Worker, open: &[LogId]) {
     let state = &worker.triage;
-    let mut open = open.to_vec();
-    open.sort();
+    // Ids only grow, and logs are only added at the end.
     let is_open = |log: &LogId| open.binary_search(log).is_ok();
     state.findings.borrow_mut().retain(|log, _| is_open(log));
     if !state.link.borrow().logs.iter().any(is_open) {
