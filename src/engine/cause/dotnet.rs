@@ -70,7 +70,7 @@ pub(crate) fn chain(at: At) -> Option<Found> {
 
 fn frames(top: Option<At>) -> Stack {
     let mut stack = Stack::default();
-    let mut repeated_from = None;
+    let (mut repeated_from, mut cycle) = (None, None);
     for line in top.into_iter().chain(top.into_iter().flat_map(At::below)) {
         let text = line.trimmed();
         if let Some(frame) = dotnet::frame(text) {
@@ -84,17 +84,20 @@ fn frames(top: Option<At>) -> Stack {
             stack.reach(line);
         } else if is_rule(line) || text.starts_with("Repeat") || (text.starts_with("---") && text.contains("End of")) {
             // The runtime prints an overflow's cycle once, between rules. Where it starts is chance.
-            if let Some(start) = repeated_from.filter(|&start| is_rule(line) && start < stack.frames.len()) {
+            if let Some(start) =
+                repeated_from.filter(|&start| is_rule(line) && cycle.is_none() && start < stack.frames.len())
+            {
                 stack.frames.drain(..start);
                 let first = (0..stack.frames.len()).min_by_key(|&index| &stack.frames[index].1.function);
                 stack.frames.rotate_left(first.unwrap_or(0));
-                repeated_from = Some(usize::MAX);
+                cycle.get_or_insert(stack.frames.len());
             }
             stack.reach(line);
         } else {
             break;
         }
     }
+    stack.frames.truncate(cycle.unwrap_or(usize::MAX));
     stack
 }
 

@@ -87,13 +87,15 @@ fn race(at: At) -> Found {
     let telling = |stack: &Stack| {
         stack.frames.iter().map(|(_, frame)| frame).find(|frame| origin(frame) != Origin::Runtime).cloned()
     };
-    // Which of the two accesses is reported first is chance.
-    let stack = accesses
-        .clone()
-        .map(go::below)
-        .min_by_key(|stack| telling(stack).map_or("~".to_owned(), |frame| frame.function));
+    // Which of the two accesses is reported first is chance, and one write races with many reads.
+    let ranked =
+        accesses.clone().map(|access| (!access.text().to_ascii_lowercase().contains("write"), go::below(access)));
+    let stack = ranked.min_by_key(|(is_read, stack)| {
+        (telling(stack).is_none(), *is_read, telling(stack).map(|frame| frame.function))
+    });
     let tops = accesses.flat_map(|access| std::iter::once(access).chain(access.below().take(2)));
-    let found = Found::new(at, "go", Kind::Crash, "").class("DATA RACE").stack(stack.unwrap_or_default()).details(tops);
+    let found =
+        Found::new(at, "go", Kind::Crash, "").class("DATA RACE").stack(stack.unwrap_or_default().1).details(tops);
     // The test is named once it ends, unless it is the next one to end that passes.
     let result = at.below().find(|line| line.trimmed().starts_with("--- ")).filter(|&line| failed_test(line).is_some());
     let innermost = result.map(|first| {

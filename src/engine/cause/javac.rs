@@ -45,7 +45,9 @@ fn read(at: At, out: &mut Findings) {
 fn error(at: At, [file, line, column, message]: [&str; 4]) -> Found {
     let block = diagnostic::block(at);
     let symbol = block.clone().find_map(|line| pattern!(r"^symbol *: +([^(]+)").group(line.trimmed()));
-    let message = symbol.map_or(message.to_owned(), |symbol| format!("{message}: {symbol}"));
+    let types = block.clone().take(2).map(At::trimmed).filter(|_| message == "type mismatch;").collect::<Vec<_>>();
+    let message =
+        symbol.map_or_else(|| format!("{message} {}", types.join(", ")), |symbol| format!("{message}: {symbol}"));
     // Maven gives each type its package.
     let message = if message.starts_with("package ") {
         message.as_str().into()

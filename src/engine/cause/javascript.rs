@@ -40,7 +40,10 @@ fn read(at: At, out: &mut Findings) {
 
 /// The class and the message.
 pub(crate) fn statement(text: &str) -> Option<[&str; 2]> {
-    pattern!(r"(?:^|[\s\]])((?:[A-Z]\w*)?(?:Error|Exception))(?: \[\w+\])?(?:$|:(?: (.*))?$)").groups(text)
+    let stated = pattern!(r"(?:^|[\s\]])((?:[A-Z]\w*)?(?:Error|Exception))(?: \[(\w+)\])?(?:$|:(?: (.*))?$)");
+    let [class, tag, message] = stated.groups(text)?;
+    // An error that crossed from a test's process has lost its class, but keeps its name.
+    Some([if class == "Error" && tag.ends_with("Error") { tag } else { class }, message])
 }
 
 fn is_frame(line: At) -> bool {
@@ -87,7 +90,8 @@ fn logged(at: At) -> Option<Found> {
 pub(crate) fn failure(block: &[At]) -> Option<Found> {
     let block = &block[block.iter().position(|line| !line.is_blank())?..];
     let text = block[0].trimmed();
-    let stated = statement(text).filter(|[class, _]| text.trim_start_matches("Uncaught ").starts_with(class));
+    let stated = statement(text)
+        .filter(|[class, _]| text.trim_start_matches("Uncaught ").trim_start_matches("Error [").starts_with(class));
     let mut found = chain(block, stated.unwrap_or(["Error", text]))?.strength(Strength::Fatal);
     found.is_warning = false;
     Some(found)
@@ -190,7 +194,12 @@ fn subject<'w>(lines: &[At<'w>], checker: &Frame) -> Option<&'w str> {
     let place = checker.location.as_ref()?;
     let source = javascript::listed(lines, place.line?)?;
     let before = source.floor_char_boundary(place.column? as usize + "expect(".len());
-    let call = &source[source[..before].rfind("expect(")?..];
+    let above = || {
+        let source =
+            javascript::listed(lines, place.line?.checked_sub(1)?).filter(|_| source.trim_start().starts_with('.'))?;
+        Some(&source[source.rfind("expect(")?..])
+    };
+    let call = source[..before].rfind("expect(").map(|start| &source[start..]).or_else(above)?;
     let mut depth = 0;
     let end = call.bytes().take(EXPRESSION_CHARS).position(|byte| {
         depth += i32::from(byte == b'(') - i32::from(byte == b')');

@@ -28,14 +28,22 @@ fn read(at: At, out: &mut Findings) {
 
 /// The class and the message.
 fn statement(text: &str) -> Option<[&str; 2]> {
-    pattern!(r"((?:[a-z]\w*\.){2,}[\w$]*(?:Exception|Error|Throwable|Failure)[\w$]*|[a-z]\w*\.[\w$]*(?:Exception|Error))(?:$|: ?(.*))").groups(text)
+    let named = pattern!(
+        r"((?:[a-z]\w*\.){2,}[\w$]*(?:Exception|Error|Throwable|Failure)[\w$]*|[a-z]\w*\.[\w$]*(?:Exception|Error))(?:$|: ?(.*))"
+    );
+    text.starts_with("Exception in thread").then(|| any_statement(text)).flatten().or_else(|| named.groups(text))
+}
+
+/// Where the place shows that an exception is stated, its class can have any name.
+fn any_statement(text: &str) -> Option<[&str; 2]> {
+    pattern!(r#"^(?:=> |Exception in thread ".*?" )?((?:[a-z]\w*\.)*[A-Z][\w$]*)(?:$|: ?(.*))"#).groups(text)
 }
 
 /// The exception under a failed test's heading. A trimmed stack may have no frames left.
 pub(crate) fn failure(at: At) -> Option<Found> {
-    let bare =
-        || statement(at.trimmed()).map(|[class, message]| exception(at, "jvm", class, message, Stack::default()));
-    let mut found = chain(at).or_else(bare)?.strength(Strength::Fatal);
+    let [class, message] = any_statement(at.trimmed()).or_else(|| statement(at.trimmed()))?;
+    let bare = || class.contains('.').then(|| exception(at, "jvm", class, message, Stack::default()));
+    let mut found = with_frames(at, [class, message]).or_else(bare)?.strength(Strength::Fatal);
     found.is_warning = false;
     if found.cause.class.as_deref().is_some_and(|class| class.ends_with("TestTimedOutException"))
         || pattern!(r"^\w+\(.*\) timed out after ").is_match(&found.cause.message)
@@ -47,7 +55,10 @@ pub(crate) fn failure(at: At) -> Option<Found> {
 
 /// The exception stated at `at`, if frames follow it.
 pub(crate) fn chain(at: At) -> Option<Found> {
-    let mut stated = statement(at.trimmed()).filter(|_| !at.trimmed().starts_with("at "))?;
+    with_frames(at, statement(at.trimmed()).filter(|_| !at.trimmed().starts_with("at "))?)
+}
+
+fn with_frames<'w>(at: At<'w>, mut stated: [&'w str; 2]) -> Option<Found> {
     let mut message = at.until(|line| {
         statement(line.trimmed()).is_some() && line.indent() <= at.indent() && !line.trimmed().starts_with("Caused by")
     });
@@ -65,7 +76,7 @@ pub(crate) fn chain(at: At) -> Option<Found> {
         } else if let Some(cause) = text.strip_prefix("Caused by: ") {
             if suppressed.is_none_or(|indent| line.indent() < indent) {
                 wrappers.push(std::mem::replace(&mut origin, line));
-                stated = statement(cause).unwrap_or_else(|| cause.split_once(": ").unwrap_or((cause, "")).into());
+                stated = any_statement(cause).or_else(|| statement(cause)).unwrap_or([cause, ""]);
                 (outer_frames, suppressed) = (std::mem::take(&mut frames), None);
                 message_lines.clear();
             }
@@ -87,7 +98,8 @@ pub(crate) fn chain(at: At) -> Option<Found> {
     }
     let [class, message] = stated;
     let more = message_lines.iter().map(|line| line.trimmed()).filter(|text| !text.is_empty()).take(4);
-    let message = if message.is_empty() { more.collect::<Vec<_>>().join(" ") } else { message.to_owned() };
+    let is_heading = message.is_empty() || message.ends_with(':');
+    let message = std::iter::once(message).chain(more.filter(|_| is_heading)).collect::<Vec<_>>().join(" ");
     let mut found =
         exception(origin, "jvm", class, &message, stack).details(message_lines).showing(wrappers, Role::Detail);
     found.is_warning = is_logged_as_warning(at);

@@ -13,7 +13,8 @@ use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["error code E", "ERR! code E", "ERR_PNPM_"], read };
+pub(super) const DETECTOR: Detector =
+    Detector { triggers: &["error code E", "ERR! code E", "ERR_PNPM_", "missing script"], read };
 
 const BLOCK_LINES: usize = 16;
 
@@ -21,6 +22,9 @@ fn read(at: At, out: &mut Findings) {
     let pnpm = pattern!(r"^\W*(ERR_PNPM_\w+)\W+(.*)").groups(at.trimmed());
     if let Some([code, message]) = pnpm.filter(|[code, _]| !code.contains("RECURSIVE")) {
         return out.cause(at, Found::new(at, "pnpm", kind(message), message).class(code));
+    }
+    if let Some(message) = said(at).filter(|said| said.to_ascii_lowercase().starts_with("missing script")) {
+        return out.cause(at, Found::new(at, "npm", Kind::Build, message));
     }
     let code = pattern!(r"^npm (?:error|ERR!) code (E\w+)$").group(at.trimmed());
     let Some(code) = code.filter(|code| *code != "ELIFECYCLE") else { return };

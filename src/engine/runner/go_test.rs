@@ -14,7 +14,7 @@ use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::{Kind, Outcome, Role};
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL", "PASS"], read };
+pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL", "PASS", "error"], read };
 
 const MESSAGE_LINES: usize = 30;
 
@@ -28,6 +28,9 @@ fn read(at: At, out: &mut Findings) {
         failed(at, name, out);
     } else if pattern!(r"^FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$").is_match(text) {
         out.last_words(at, "go test", Kind::Unknown);
+    } else if at.indent() > 0 && message(at).is_some() {
+        // What a test logs can read like a compiler's error. It counts only once its test has failed.
+        out.skip(at, at);
     }
 }
 

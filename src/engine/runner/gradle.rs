@@ -24,6 +24,8 @@ fn read(at: At, out: &mut Findings) {
     let text = at.trimmed();
     if text == "* What went wrong:" {
         return what_went_wrong(at, out);
+    } else if pattern!(r"^(?:Task )?:\S+ FAILED$").is_match(text) {
+        return out.last_words(at, "gradle", Kind::Unknown);
     }
     let Some([name, result]) =
         pattern!(r"^(?:Gradle (?:Test|suite) [^>]*> )*(\S[^>]* > .+?) ?(FAILED|PASSED)$").groups(text)
@@ -33,7 +35,8 @@ fn read(at: At, out: &mut Findings) {
     if result == "PASSED" {
         return out.passed_test(at, name);
     }
-    let first = at.next().filter(|line| line.indent() > at.indent());
+    // Gradle's two streams can cut into each other.
+    let first = at.until(At::is_blank).take(3).find(|line| line.indent() > at.indent());
     let found = first.and_then(|first| short(first).or_else(|| jvm::failure(first)));
     let filter = pattern!(r"^([\w.$]+) > (\w+)").groups(name);
     let command = filter.map(|[class, method]| format!("gradle test --tests '{class}.{method}'"));
@@ -53,7 +56,9 @@ fn short(first: At) -> Option<Found> {
 
 fn what_went_wrong(at: At, out: &mut Findings) {
     let block = at.until(|line| line.trimmed().starts_with("* ") || line.trimmed().starts_with("BUILD FAILED"));
-    let is_reason = |line: &At| line.quotes() > at.quotes() || line.trimmed().starts_with("> ");
+    let is_reason = |line: &At| {
+        (line.quotes() > at.quotes() && !line.text().starts_with("Task :")) || line.trimmed().starts_with("> ")
+    };
     // Each reason is indented under the last. Of several side by side, the first counts.
     let mut reasons = block.clone().filter(is_reason);
     let Some(mut deepest) = reasons.next().or_else(|| at.next()) else { return };
@@ -71,6 +76,10 @@ fn what_went_wrong(at: At, out: &mut Findings) {
         return out.last_words(deepest, "gradle", Kind::Unknown);
     }
     let kinds = [deepest].into_iter().chain(block.clone()).filter_map(|line| outside_kind(line.trimmed()));
-    let found = Found::new(deepest, "gradle", kinds.into_iter().next().unwrap_or(Kind::Build), message);
+    let is_heading = message.ends_with(':') || !message.contains(' ');
+    let next =
+        deepest.next_filled().filter(|line| is_heading && line.indent() > deepest.indent()).map_or("", At::trimmed);
+    let found =
+        Found::new(deepest, "gradle", kinds.into_iter().next().unwrap_or(Kind::Build), &format!("{message} {next}"));
     out.cause(at, found.details(block.take(20)).strength(Strength::Logged));
 }

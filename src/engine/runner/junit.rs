@@ -1,4 +1,4 @@
-//! JUnit's own consoles. No word marks a failure's heading, so it is found from the exception under it.
+//! The consoles of JUnit 4 and 5.
 //!
 //! ```text
 //! 1) addsPrices(shop.CartTest)
@@ -29,10 +29,20 @@ fn read(at: At, out: &mut Findings) {
         out.failed_test(FailedTest::new(header, name).caused_by(found));
     } else if pattern!(r"^OK \(\d+ tests?\)$").is_match(text) {
         out.summary(at, Outcome::Passed);
-    } else if pattern!(r"^[a-z]\w*\.[\w.$]+(?:Exception|Error|Failure)").is_match(text)
-        && let Some(header) = at.previous()
-        && let Some(name) = pattern!(r"^\d+\) (.+\([\w.$]+\)|[\w.$]+)$").group(header.trimmed())
-    {
-        out.failed_test(FailedTest::new(header, name).caused_by(jvm::failure(at)));
+    } else if let Some(test) = heading(at).and_then(numbered) {
+        out.failed_test(test);
     }
+}
+
+/// JUnit 4's heading is on this line if its class is named as tests are, or else above its exception.
+fn heading(at: At) -> Option<At> {
+    if pattern!(r"Tests?\)$").is_match(at.text()) {
+        return Some(at);
+    }
+    pattern!(r"^[a-z]\w*\.[\w.$]+(?:Exception|Error|Failure)").find(at.trimmed()).and_then(|_| at.previous())
+}
+
+fn numbered(header: At) -> Option<FailedTest> {
+    let name = pattern!(r"^\d+\) (.+\([\w.$]+\)|[\w.$]+)$").group(header.trimmed())?;
+    Some(FailedTest::new(header, name).caused_by(jvm::failure(header.next()?)?))
 }

@@ -25,6 +25,7 @@ pub(super) const DETECTOR: Detector = Detector {
         "Tests in error:",
         "Flake",
         "Failed to execute goal",
+        "Reactor Summary",
     ],
     read,
 };
@@ -35,13 +36,20 @@ fn read(at: At, out: &mut Findings) {
     let goal = pattern!(r"^Failed to execute goal (?:\S+ (?:\(\S+\) )?)?on project \S+: (.*?)(?: -> \[Help \d+\])?$");
     if let Some(name) = result.group(text).filter(|name| !name.starts_with("Tests run:")) {
         let found = at.next().and_then(jvm::failure);
-        out.failed_test(FailedTest::new(at, name).caused_by(found).command(command(name)));
+        // Some providers leave the class to the line that counts its tests.
+        let class = at.above().find_map(|line| pattern!(r"<<< FAILURE! -+ in (\S+)$").group(line.text()));
+        let name = class
+            .filter(|_| pattern!(r"^\w+(?:$|\(\)|\([^.]*\)\[|\{)").is_match(name))
+            .map_or(name.to_owned(), |class| format!("{class}.{name}"));
+        out.failed_test(FailedTest::new(at, &name).caused_by(found).command(command(&name)));
     } else if let Some(heading) =
         pattern!(r"^(Failures|Errors|Failed tests|Tests in error|Flakes|Flaked tests):").group(text)
     {
         results(at, heading.starts_with("Flake"), out);
     } else if let Some(message) = goal.group(text) {
         failed_goal(at, message, out);
+    } else if text.starts_with("Reactor Summary") {
+        out.skip(at, at.until(|line| line.text().starts_with("-----")).last().unwrap_or(at));
     }
 }
 
@@ -68,7 +76,11 @@ fn results(heading: At, are_flaky: bool, out: &mut Findings) {
     for line in heading.through(total) {
         let Some([flakes, name, remark]) = entry.groups(line.trimmed()) else { continue };
         are_flaky |= !flakes.is_empty();
-        if !name.is_empty() && (are_flaky || !is_recap) {
+        // An entry names the method that threw, which for a set-up method is no test.
+        let method = pattern!(r"^(\w+)[(\[]|(\w+)$").group(name).unwrap_or(name);
+        let was_reported =
+            || heading.above().any(|above| above.text().contains("<<< ") && above.text().contains(method));
+        if !name.is_empty() && (are_flaky || !is_recap || was_reported()) {
             out.failed_test(FailedTest::new(line, name).remark(remark).command(command(name)));
             if are_flaky {
                 out.passed_test(line, name);

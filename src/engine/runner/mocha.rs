@@ -12,10 +12,11 @@
 
 use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
-use crate::engine::finding::{FailedTest, Strength};
+use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::stack;
 use crate::engine::text::At;
+use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Error", "Exception", "Message:"], read };
 
@@ -31,15 +32,20 @@ fn read(at: At, out: &mut Findings) {
 }
 
 fn numbered<'w>(line: At<'w>) -> Option<&'w str> {
-    pattern!(r"^\d+\) (.+)").group(line.trimmed())
+    pattern!(r"^\d+\)(?: |$)(.*)").group(line.trimmed())
 }
 
 fn mocha(at: At) -> Option<FailedTest> {
     let last = (at.indent() >= 5).then(|| at.previous_filled())?.filter(|line| line.text().ends_with(':'))?;
-    javascript::statement(at.trimmed())?;
-    let titles = std::iter::once(last).chain(last.above()).take(TITLE_LINES).take_while(|line| !line.is_blank());
+    javascript::statement(at.trimmed()).or_else(|| pattern!(r"Error|Exception").groups(at.trimmed()))?;
+    let titles =
+        std::iter::once(last).chain(last.above()).take(TITLE_LINES).take_while(|line| line.indent() <= last.indent());
     let header = titles.into_iter().find(|&line| numbered(line).is_some())?;
-    let names: Vec<&str> = header.through(last).map(|line| numbered(line).unwrap_or(line.trimmed())).collect();
+    let names: Vec<&str> = header
+        .through(last)
+        .map(|line| numbered(line).unwrap_or(line.trimmed()))
+        .filter(|name| !name.is_empty())
+        .collect();
     let name = names.join(" > ");
     // A message may be unindented, so the block ends with its frames.
     let mut block: Vec<At> =
@@ -56,12 +62,17 @@ fn jasmine(at: At) -> Option<FailedTest> {
     let name = numbered(header)?;
     let block: Vec<At> =
         header.indented_block().skip(1).filter(|line| !matches!(line.trimmed(), "Stack:" | "at <Jasmine>")).collect();
-    let message = block.first()?.trimmed();
-    let found = if message.starts_with("Expected ") {
-        let frames = stack::javascript::read(&block, stack::javascript::frame);
-        javascript::error(&block, "AssertionError", message, frames).strength(Strength::Fatal)
-    } else {
-        javascript::failure(&block)?
-    };
-    Some(FailedTest::new(header, name).caused_by(found))
+    Some(FailedTest::new(header, name).caused_by(expectation(&block)?))
+}
+
+/// Jasmine words a failed check as a sentence, with no class.
+pub(super) fn expectation(block: &[At]) -> Option<Found> {
+    let message = block.first()?.trimmed().trim_start_matches("Error: ");
+    if !message.starts_with("Expected ") {
+        return javascript::failure(block);
+    }
+    let frames = stack::javascript::read(block, stack::javascript::frame);
+    let mut found = javascript::error(block, "AssertionError", message, frames).strength(Strength::Fatal);
+    (found.cause.kind, found.cause.class) = (Kind::Test, None);
+    Some(found)
 }

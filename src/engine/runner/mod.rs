@@ -14,6 +14,7 @@ mod gradle;
 mod gtest;
 mod jest;
 mod junit;
+mod karma;
 mod lit;
 mod make;
 mod maven;
@@ -58,6 +59,7 @@ pub(super) const TOOLS: &[Detector] = &[
     go_test::DETECTOR,
     jest::DETECTOR,
     junit::DETECTOR,
+    karma::DETECTOR,
     mocha::DETECTOR,
     node_test::DETECTOR,
     playwright::DETECTOR,

@@ -14,10 +14,17 @@ use crate::engine::cause::javascript;
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
+use crate::report::Kind;
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["›"], read };
+pub(super) const DETECTOR: Detector = Detector { triggers: &["›", "tests found."], read };
 
 fn read(at: At, out: &mut Findings) {
+    // Playwright says so too when a test file failed to load.
+    if at.text() == "Error: No tests found."
+        && at.previous_filled().is_some_and(|line| line.trimmed().starts_with("at "))
+    {
+        return out.last_words(at, "playwright", Kind::Unknown);
+    }
     let Some([number, place, name]) = title(at) else { return };
     if number.is_empty() {
         let count = at.above().find(|&line| title(line).is_none()).map_or("", At::trimmed);

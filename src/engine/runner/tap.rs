@@ -62,8 +62,10 @@ fn is_result(line: At) -> bool {
 
 /// The lines of a field's value, and that value without its quotes.
 fn field<'w>(yaml: &[At<'w>], key: &str) -> Option<(Vec<At<'w>>, String)> {
-    let (at, value) =
-        yaml.iter().find_map(|&line| Some((line, line.trimmed().strip_prefix(key)?.strip_prefix(':')?.trim())))?;
+    let (at, value) = yaml
+        .iter()
+        .filter(|line| line.indent() == yaml[0].indent())
+        .find_map(|&line| Some((line, line.trimmed().strip_prefix(key)?.strip_prefix(':')?.trim())))?;
     if value.is_empty() || value.starts_with(['|', '>']) {
         let lines: Vec<At> = at.indented_block().collect();
         let first = lines.first()?.trimmed().to_owned();
