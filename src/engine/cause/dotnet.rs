@@ -15,7 +15,7 @@ use crate::engine::text::At;
 use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector =
-    Detector { triggers: &["Exception", "Stack overflow", "Process terminated"], read };
+    Detector { triggers: &["Exception", "Unhandled exception", "Stack overflow", "Process terminated"], read };
 
 /// A message and its inner exceptions may run over several lines before the frames start.
 const MESSAGE_LINES: usize = 12;
@@ -29,6 +29,16 @@ fn read(at: At, out: &mut Findings) {
 /// The class and the message of the innermost exception on a line.
 fn statement(text: &str) -> Option<[&str; 2]> {
     let innermost = text.rsplit("---> ").next()?;
+    // After the runtime's own words or an arrow, a class can have any name.
+    let any = pattern!(r"^([A-Z][\w.+`]*?)(?:`\d)?(?:\[.*?\])?(?: \(0x\w+\))?(?:$|: (.*))");
+    let introduced =
+        Some(innermost).filter(|_| innermost.len() < text.len()).or_else(|| text.strip_prefix("Unhandled exception. "));
+    if let Some(stated) = introduced
+        .and_then(|stated| any.groups(stated))
+        .filter(|[class, _]| class.contains('.') || !text.contains("--->"))
+    {
+        return Some(stated);
+    }
     pattern!(r"((?:[A-Z]\w*[.+])+\w*Exception)(?:`\d)?(?: \(0x\w+\))?(?:$| ?: ?(.*))").groups(innermost)
 }
 

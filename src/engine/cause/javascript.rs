@@ -19,7 +19,7 @@ use crate::report::{Frame, Kind};
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Error", "Exception", "heap out of memory"], read };
 
 /// A message may run over several lines before the frames start.
-const MESSAGE_LINES: usize = 16;
+const MESSAGE_LINES: usize = 20;
 const BLOCK_LINES: usize = 300;
 /// The longest subject of a check that is kept whole.
 const EXPRESSION_CHARS: usize = 120;
@@ -158,10 +158,23 @@ fn check(lines: &[At], message: &str, more: &[&str], stack: Stack) -> Found {
         field(&["Expected:", "Expected string:", "Expected length:"]),
         field(&["Received:", "Received string:", "Received length:"]),
     );
+    // In a diff, all frameworks but Mocha mark the expected side with a minus.
+    let legend = pattern!(r"(?i)^[-+] (?:expected|received|actual)\b");
+    let changed = |sign: char| {
+        let lines = more.iter().skip_while(|text| !legend.is_match(text)).filter(|text| !legend.is_match(text));
+        lines.into_iter().find_map(|text| text.strip_prefix(sign)).map_or("", |text| text.trim().trim_end_matches(','))
+    };
+    let says_values = message.starts_with("expected ") || more.first().is_some_and(|text| text.contains(" !== "));
+    let is_mochas = more.contains(&"+ expected - actual") && !more.contains(&"+ actual - expected");
+    let (expected, actual) = if expected.is_empty() && !says_values && !is_mochas {
+        (changed('-'), changed('+'))
+    } else {
+        (expected, actual)
+    };
     let message = message.split(" // ").next().unwrap_or(message);
     let said = match (field(&["Message:"]), more.first()) {
         ("", _) if !expected.is_empty() && !actual.is_empty() => {
-            format!("{message}: expected {expected}, received {actual}")
+            format!("{}: expected {expected}, received {actual}", message.trim_end_matches(':'))
         }
         ("", Some(next)) if message.ends_with(':') && !next.contains(" actual") => format!("{message} {next}"),
         ("", _) => message.trim_end_matches(':').to_owned(),

@@ -38,7 +38,7 @@ fn read(at: At, out: &mut Findings) {
     // Each line starts with its topic, which is mostly the code again.
     let message = message
         .split_once(' ')
-        .filter(|(topic, _)| code.ends_with(&topic.to_ascii_uppercase()))
+        .filter(|(topic, _)| *topic == "notarget" || code.ends_with(&topic.to_ascii_uppercase()))
         .map_or(message, |(_, rest)| rest);
     let found = Found::new(line, "npm", kind(message), message).class(code).details([at]);
     out.cause(at, found.details(block.clone().take(BLOCK_LINES)).reaching(block.last()));

@@ -25,7 +25,8 @@ fn read(at: At, out: &mut Findings) {
     if text == "* What went wrong:" {
         return what_went_wrong(at, out);
     } else if pattern!(r"^(?:Task )?:\S+ FAILED$").is_match(text) {
-        return out.last_words(at, "gradle", Kind::Unknown);
+        out.last_words(at, "gradle", Kind::Unknown);
+        return out.skip(at, at);
     }
     let Some([name, result]) =
         pattern!(r"^(?:Gradle (?:Test|suite) [^>]*> )*(\S[^>]* > .+?) ?(FAILED|PASSED)$").groups(text)

@@ -31,6 +31,7 @@ fn read(at: At, out: &mut Findings) {
     let suite = at
         .above()
         .find_map(|line| Some((line, pattern!(r"^ ?FAIL +(?:\S+ +)?(\S+\.\w+)(?: \(.*\))?$").group(line.text())?)));
+    suite.iter().for_each(|&(line, _)| out.skip(line, line));
     if name == "Test suite failed to run" {
         // Under ts-jest, this holds the compiler's errors.
         let is_compiler = block.iter().take(4).any(|line| line.text().contains("error TS"));

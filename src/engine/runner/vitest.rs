@@ -15,7 +15,7 @@ use crate::engine::text::At;
 use crate::report::{Outcome, Role};
 
 pub(super) const DETECTOR: Detector =
-    Detector { triggers: &["FAIL", "Unhandled Rejection", "Uncaught Exception"], read };
+    Detector { triggers: &["FAIL", "→", "Unhandled Rejection", "Uncaught Exception"], read };
 
 fn read(at: At, out: &mut Findings) {
     if title(at).is_some() {
@@ -30,7 +30,14 @@ fn read(at: At, out: &mut Findings) {
                 out.failed_test(FailedTest::new(header, name));
             }
             out.cause(header, found);
+            out.skip(header, header);
         }
+    } else if let Some(remark) = at.trimmed().strip_prefix("→ ")
+        && let Some(mark) = at.previous()
+        && let Some(name) = pattern!(r"^(?:×|❯) (.+?)(?: \d+ms)?$").group(mark.trimmed())
+    {
+        out.failed_test(FailedTest::new(mark, name).remark(remark));
+        out.skip(mark, at);
     } else if pattern!(r"^(?:⎯)+ (?:Unhandled Rejection|Uncaught Exception) ").is_match(at.text())
         && let Some(found) = javascript::failure(&block(at))
     {

@@ -15,6 +15,9 @@ pub(crate) fn frame(text: &str) -> Option<Frame> {
     if !pattern!(r"^[\w<][^ (]*[.\[].*\(.*\)(?: in .+| \[0x.+|\+0x\w+)?$").is_match(rest) {
         return None;
     }
+    // The runtime's own dumps give a generic type its arguments.
+    let rest = pattern!(r"(`\d+)\[[^()]*?\]([.+][<A-Za-z_.])").replace(rest, "$1$2");
+    let rest = rest.as_ref();
     let name = &rest[..rest.find(['(', '[', ' '])?];
     // The compiler's names for local functions, lambdas and state machines hold numbers that any edit shifts.
     let name = pattern!(r"`\d+|[.+]<>c(?:__DisplayClass[\d_]+)?").replace(name, "");
