@@ -21,7 +21,9 @@ pub(super) const DETECTOR: Detector =
 const MESSAGE_LINES: usize = 12;
 
 fn read(at: At, out: &mut Findings) {
-    if let Some(found) = chain(at) {
+    if DETECTOR.triggers.iter().any(|trigger| at.text().contains(trigger))
+        && let Some(found) = chain(at)
+    {
         out.cause(at, found);
     }
 }

@@ -196,9 +196,9 @@ fn check(lines: &[At], message: &str, more: &[&str], stack: Stack) -> Found {
         found.cause.class = None;
         found = found.expression(checker.as_ref().and_then(|checker| subject(lines, checker)).unwrap_or_default());
     }
-    let [left, right] = pattern!(r"^expected (.+) to (?:be|(?:deeply |strictly )?equal) (.+)$|equal: (.+) !== ")
-        .groups(&said)
-        .unwrap_or_default();
+    let compared =
+        pattern!(r"(?i)^(?:.*equal: |expected )(.+) (?:to (?:be|(?:deeply |strictly )?equal)|!==) (.+?)\.?$");
+    let [left, right] = compared.groups(&said).unwrap_or_default();
     if expected.is_empty() && !right.is_empty() { found.values(right, left) } else { found.values(expected, actual) }
 }
 

@@ -13,6 +13,7 @@ mod formatter;
 mod gcc;
 mod gdb;
 pub(super) mod go;
+mod go_build;
 mod haskell;
 mod javac;
 pub(super) mod javascript;
@@ -74,6 +75,7 @@ pub(super) const TOOLS: &[Detector] = &[
     filecheck::DETECTOR,
     linker::DETECTOR,
     rustc::DETECTOR,
+    go_build::DETECTOR,
     javac::DETECTOR,
     kotlin::DETECTOR,
     eslint::DETECTOR,

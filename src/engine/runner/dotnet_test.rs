@@ -45,7 +45,7 @@ fn read(at: At, out: &mut Findings) {
 }
 
 fn test<'w>(header: At<'w>, name: &str) -> FailedTest<'w> {
-    let method = name.split('(').next().filter(|method| !method.trim_end().contains(' '));
+    let method = name.split('(').next().filter(|method| pattern!(r"^[\w.+]+ ?$").is_match(method));
     FailedTest::new(header, name).command(method.map(|method| format!("dotnet test --filter {}", method.trim_end())))
 }
 

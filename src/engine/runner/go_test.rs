@@ -6,6 +6,7 @@
 //! --- FAIL: TestTotal (0.00s)
 //! ```
 
+use super::prose::quoted;
 use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::go::failed_test;
 use crate::engine::finding::{FailedTest, Found, location, parse_location};
@@ -28,7 +29,7 @@ fn read(at: At, out: &mut Findings) {
         failed(at, name, out);
     } else if pattern!(r"^FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$").is_match(text) {
         out.last_words(at, "go test", Kind::Unknown);
-    } else if at.indent() > 0 && message(at).is_some() {
+    } else if message(at).is_some_and(|[.., said]| pattern!(r"(?i)^(?:fatal )?error").is_match(said)) {
         // What a test logs can read like a compiler's error. It counts only once its test has failed.
         out.skip(at, at);
     }
@@ -65,7 +66,7 @@ fn failed(at: At, name: &str, out: &mut Findings) {
         return out.skip(at, at);
     }
     let has_panicked = ends_in_panic && !block.clone().any(is_marker);
-    let command = format!("go test -run '^{}$'", name.replace('/', "$/^"));
+    let command = format!("go test -run {}", quoted(&format!("^{}$", regex::escape(name).replace('/', "$/^"))));
     if let Some(mut found) = check(&output).filter(|_| !is_race && !has_panicked) {
         // Parallel tests interleave, so the cause names its test instead of lying within it.
         found.mix(name);

@@ -7,6 +7,7 @@
 //!     expect(received).toBe(expected) // Object.is equality
 //! ```
 
+use super::prose::{name_filter, quoted};
 use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
 use crate::engine::finding::FailedTest;
@@ -39,7 +40,8 @@ fn read(at: At, out: &mut Findings) {
             out.cause(at, found.showing([at], Role::Runner).showing(suite.map(|(line, _)| line), Role::Runner));
         }
     } else if let Some(found) = javascript::failure(&block) {
-        let command = suite.map(|(_, file)| format!("jest {file} -t '{}'", name.replace(" › ", " ")));
+        let command =
+            suite.map(|(_, file)| format!("jest {} -t {}", quoted(file), name_filter(&name.replace(" › ", " "))));
         out.failed_test(FailedTest::new(at, name).caused_by(found).command(command));
     }
 }

@@ -12,7 +12,7 @@ use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED"], read };
+pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED", "Executed"], read };
 
 fn read(at: At, out: &mut Findings) {
     let result = pattern!(r"^[A-Z][\w ]* \d[\d.]* \([^()]+\)(?: (.+) FAILED$|: Executed \d+ of \d+)");

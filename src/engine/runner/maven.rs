@@ -34,7 +34,10 @@ fn read(at: At, out: &mut Findings) {
     let text = at.trimmed();
     let result = pattern!(r"^(\S.*?) +(?:-- )?Time elapsed: [^<]*<<< (?:FAILURE|ERROR)!$");
     let goal = pattern!(r"^Failed to execute goal (?:\S+ (?:\(\S+\) )?)?on project \S+: (.*?)(?: -> \[Help \d+\])?$");
-    if let Some(name) = result.group(text).filter(|name| !name.starts_with("Tests run:")) {
+    if text.starts_with("Tests run:") && result.is_match(text) {
+        // This counts one class's first try. The verdict is the total, after any reruns.
+        out.skip(at, at);
+    } else if let Some(name) = result.group(text) {
         let found = at.next().and_then(jvm::failure);
         // Some providers leave the class to the line that counts its tests.
         let class = at.above().find_map(|line| pattern!(r"<<< FAILURE! -+ in (\S+)$").group(line.text()));

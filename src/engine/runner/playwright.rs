@@ -9,6 +9,7 @@
 //!     [chromium] › e2e/cart.spec.js:7:5 › cart › adds prices ───────────
 //! ```
 
+use super::prose::quoted;
 use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
 use crate::engine::finding::FailedTest;
@@ -23,7 +24,8 @@ fn read(at: At, out: &mut Findings) {
     if at.text() == "Error: No tests found."
         && at.previous_filled().is_some_and(|line| line.trimmed().starts_with("at "))
     {
-        return out.last_words(at, "playwright", Kind::Unknown);
+        out.last_words(at, "playwright", Kind::Unknown);
+        return out.skip(at, at.until(At::is_blank).take(2).last().unwrap_or(at));
     }
     let Some([number, place, name]) = title(at) else { return };
     if number.is_empty() {
@@ -43,7 +45,9 @@ fn read(at: At, out: &mut Findings) {
     let first_try: Vec<At> = first_try.collect();
     let found =
         javascript::failure(&first_try).map(|found| found.reaching(block.filter(|line| !line.is_blank()).last()));
-    out.failed_test(FailedTest::new(at, name).caused_by(found).command(Some(format!("playwright test {place}"))));
+    out.failed_test(
+        FailedTest::new(at, name).caused_by(found).command(Some(format!("playwright test {}", quoted(place)))),
+    );
 }
 
 /// The number of the failure, the test's place and its name.

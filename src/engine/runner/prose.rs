@@ -23,3 +23,13 @@ pub(super) fn compared<'t>(found: Found, lines: impl IntoIterator<Item = &'t str
         None => found,
     }
 }
+
+/// `text` as one word for a shell. A test's name is log text, and the command that holds it gets pasted.
+pub(super) fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+/// A test's name as a quoted regular expression that matches it.
+pub(super) fn name_filter(name: &str) -> String {
+    quoted(&pattern!(r"[\\.+*?()|\[\]{}^$]").replace(name, r"\$0"))
+}

@@ -13,7 +13,7 @@
 use super::node_test::{is_passed_on, within_suites};
 use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
-use crate::engine::finding::{FailedTest, Found, Strength};
+use crate::engine::finding::{FailedTest, Found, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack;
 use crate::engine::text::At;
@@ -48,7 +48,7 @@ fn read(at: At, out: &mut Findings) {
         at,
         if name.is_empty() { format!("test {number}") } else { within_suites(at, "# Subtest: ", name) },
     );
-    out.failed_test(match thrown(&output).or_else(|| compared(at, &output)).filter(|_| is_yaml) {
+    out.failed_test(match if is_yaml { thrown(&output).or_else(|| compared(at, &output)) } else { bats(&output) } {
         Some(found) => test.caused_by(found.reaching(output.last().copied())),
         // Test::More's own report has a parser.
         None if output.iter().any(|line| line.text().contains("  Failed test")) => test,
@@ -64,7 +64,8 @@ fn is_result(line: At) -> bool {
 fn field<'w>(yaml: &[At<'w>], key: &str) -> Option<(Vec<At<'w>>, String)> {
     let (at, value) = yaml
         .iter()
-        .filter(|line| line.indent() == yaml[0].indent())
+        .skip(1)
+        .filter(|line| line.indent() == yaml[1].indent())
         .find_map(|&line| Some((line, line.trimmed().strip_prefix(key)?.strip_prefix(':')?.trim())))?;
     if value.is_empty() || value.starts_with(['|', '>']) {
         let lines: Vec<At> = at.indented_block().collect();
@@ -87,4 +88,13 @@ fn compared(at: At, yaml: &[At]) -> Option<Found> {
     let place = field(yaml, "at").and_then(|(_, call)| stack::javascript::call(&call)?.location);
     let found = Found::new(at, "javascript", Kind::Test, &format!("expected {expected}, actual {actual}"));
     Some(found.values(&expected, &actual).location(place).details(expected_lines).details(actual_lines))
+}
+
+/// Bats gives the place, then the command that failed.
+fn bats(comments: &[At]) -> Option<Found> {
+    let place = comments.iter().find_map(|line| pattern!(r"in test file (\S+), line (\d+)\)$").groups(line.text()));
+    let failed = pattern!(r"^# +(`(.*)' failed.*)");
+    let (at, [message, command]) = comments.iter().find_map(|&line| Some((line, failed.groups(line.trimmed())?)))?;
+    let found = Found::new(at, "bats", Kind::Test, message).expression(command).details(comments.iter().copied());
+    Some(found.location(place.and_then(|[file, line]| location(file, line, ""))))
 }

@@ -7,6 +7,7 @@
 //! ⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯[1/3]⎯
 //! ```
 
+use super::prose::{name_filter, quoted};
 use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
 use crate::engine::finding::FailedTest;
@@ -26,7 +27,11 @@ fn read(at: At, out: &mut Findings) {
             let mut found = found.clone().showing([header], Role::Runner);
             found.mix(header.text());
             if !name.is_empty() {
-                found = found.test(name).command(&format!("vitest run {file} -t '{}'", name.replace(" > ", " ")));
+                found = found.test(name).command(&format!(
+                    "vitest run {} -t {}",
+                    quoted(file),
+                    name_filter(&name.replace(" > ", " "))
+                ));
                 out.failed_test(FailedTest::new(header, name));
             }
             out.cause(header, found);
