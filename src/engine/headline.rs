@@ -75,7 +75,8 @@ fn place(cause: &Cause) -> Option<String> {
 
 /// The function and its type, if that is short.
 fn short_function(name: &str) -> String {
-    let tail = pattern!(r"(?:\w+(?:::|\.))?[\w~$<>]+(?:\.func\d+)?$").find(name).map_or(name, |range| &name[range]);
+    let tail =
+        pattern!(r"(?:\w+(?:::|\.))?[\w~$<>]+(?:\.func\d+|\+0x\w+)?$").find(name).map_or(name, |range| &name[range]);
     if tail.len() <= PLACE_CHARS { tail } else { tail.rsplit([':', '.']).next().unwrap_or(tail) }.to_owned()
 }
 

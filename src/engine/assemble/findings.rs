@@ -71,8 +71,9 @@ impl Findings {
             .filter(|(line, _)| at.number <= line + ECHO_LINES);
         found.command = found.command.or(echoed.map(|(_, command)| command));
         // An exception that only passes on an exit code or a count is a runner's last words.
-        if found.cause.kind == Kind::Exception && general::is_last_words(&found.cause.message) {
-            found.strength = Strength::Mention;
+        let message = &found.cause.message;
+        if found.cause.kind == Kind::Exception && !message.ends_with(':') && general::is_last_words(message) {
+            found.strength = if found.strength == Strength::Fatal { Strength::Message } else { Strength::Mention };
         }
         let ends_process = found.strength >= Strength::Effect && found.strength != Strength::Logged;
         if ends_process
@@ -178,6 +179,7 @@ impl Findings {
     pub fn last_words(&mut self, at: At, tool: &str, kind: Kind) {
         self.summary(at, Outcome::Failed);
         self.cause(at, Found::verdict(at, tool, kind));
+        self.skip(at, at);
     }
 
     /// A step starts, and the one before it ends with `previous`.

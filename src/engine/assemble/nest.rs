@@ -120,7 +120,8 @@ fn add(list: &mut Vec<Found>, found: Found) {
 
 /// A test fails once: by the first of its surest causes.
 fn choose(candidates: Vec<Found>) -> Option<Found> {
-    let parsed = candidates.into_iter().filter(|found| found.strength >= Strength::Effect);
+    let parsed =
+        candidates.into_iter().filter(|found| found.strength >= Strength::Effect || !found.cause.frames.is_empty());
     let sureness = |found: &Found| (!found.is_warning, found.strength);
     parsed.reduce(|best, found| if sureness(&found) > sureness(&best) { found } else { best })
 }

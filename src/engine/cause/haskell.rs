@@ -16,24 +16,18 @@ use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["error:", "HasCallStack"], read };
+pub(super) const DETECTOR: Detector = Detector { triggers: &["error:", "HasCallStack", "Failing due"], read };
 
 const BLOCK_LINES: usize = 60;
 
 fn read(at: At, out: &mut Findings) {
-    let error = pattern!(r"^(\S+\.l?hs(?:c|-boot)?):\(?(\d+)[:,](\d+)\S*: error:(?: \[[^\]]*\])*(.*)");
-    if let Some([file, line, column, inline]) = error.groups(at.trimmed()) {
-        let is_source = |line: At| pattern!(r"^\d+ \|").is_match(line.trimmed());
-        let block =
-            at.until(|line| line.is_blank() || (line.indent() <= at.indent() && !is_source(line))).take(BLOCK_LINES);
-        let first = block.clone().next().filter(|_| inline.is_empty());
-        let stated = first.map_or(inline, At::trimmed).trim_start_matches(['•', '*', ' ']);
-        // A long message goes on, indented further.
-        let goes_on =
-            first.and_then(|first| first.next().filter(|next| stated.ends_with(':') && next.indent() > first.indent()));
-        let message = format!("{stated} {}", goes_on.map_or("", At::trimmed));
-        let found = Found::new(at, "ghc", Kind::Build, &message).location(location(file, line, column));
-        diagnostic::report(at, found.details(block), out);
+    if let Some(found) = message(at, "error") {
+        diagnostic::report(at, found, out);
+    } else if at.trimmed() == "Failing due to -Werror." {
+        // Before 8.2, the warnings above were still called so.
+        if let Some(found) = at.above().take(BLOCK_LINES).find_map(|line| message(line, "warning")) {
+            out.cause(at, found.details([at]));
+        }
     } else if at.trimmed() == "CallStack (from HasCallStack):"
         && let Some(stated) = at.previous()
         && let Some([file, line, column]) =
@@ -44,4 +38,22 @@ fn read(at: At, out: &mut Findings) {
         let found = Found::new(stated, "haskell", Kind::Exception, message).location(location(file, line, column));
         out.cause(at, found.details([at]).details(at.until(|line| !line.text().contains(", called at "))));
     }
+}
+
+fn message(at: At, level: &str) -> Option<Found> {
+    let heading = pattern!(r"^(\S+\.l?hs(?:c|-boot)?):\(?(\d+)[:,](\d+)\S*: (\w+):(?: \[[^\]]*\])*(.*)");
+    let [file, line, column, said, inline] = at.text().contains("hs").then(|| heading.groups(at.trimmed()))??;
+    if !said.eq_ignore_ascii_case(level) {
+        return None;
+    }
+    let is_source = |line: At| pattern!(r"^\d+ \|").is_match(line.trimmed());
+    let block =
+        at.until(|line| line.is_blank() || (line.indent() <= at.indent() && !is_source(line))).take(BLOCK_LINES);
+    let first = block.clone().next().filter(|_| inline.is_empty());
+    let stated = first.map_or(inline, At::trimmed).trim_start_matches(['•', '*', ' ']);
+    // A long message goes on, indented further.
+    let goes_on =
+        first.and_then(|first| first.next().filter(|next| stated.ends_with(':') && next.indent() > first.indent()));
+    let message = format!("{stated} {}", goes_on.map_or("", At::trimmed));
+    Some(Found::new(at, "ghc", Kind::Build, &message).location(location(file, line, column)).details(block))
 }

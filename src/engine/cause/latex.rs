@@ -12,16 +12,7 @@ use crate::engine::text::At;
 use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector {
-    triggers: &[
-        "Error:",
-        "error:",
-        "Undefined control",
-        "inserted.",
-        "Emergency stop",
-        "Misplaced",
-        "ended ",
-        "loadable",
-    ],
+    triggers: &["error", "Undefined control", "inserted.", "Emergency stop", "Misplaced", "ended ", "loadable"],
     read,
 };
 

@@ -89,9 +89,6 @@ fn chain(header: At) -> Option<Found> {
     });
     // A traceback that reaches the top of the program was not caught.
     let is_uncaught = matches!(outermost.as_str(), "<module>" | "_run_module_as_main");
-    // The command that failed has said why, further up.
-    let is_uncaught =
-        is_uncaught && !found.cause.class.as_ref().is_some_and(|class| class.ends_with("CalledProcessError"));
     Some(found.details(more.take(12)).strength(if is_uncaught { Strength::Fatal } else { Strength::Logged }))
 }
 

@@ -18,6 +18,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Sanitizer", "runti
 
 /// A report's length at most: several stacks, then a map of shadow memory.
 const REPORT_LINES: usize = 600;
+const SHOWN_CALLERS: usize = 4;
 
 fn read(at: At, out: &mut Findings) {
     let text = at.trimmed();
@@ -97,8 +98,21 @@ fn report(at: At, tool: &str, what: &str) -> Found {
         .flat_map(|heading| [Some(heading), stack_below(heading, 1).and_then(|stack| Some(telling(&stack)?.0))])
         .flatten();
     let signal_banner = at.above().take(2).filter(|line| line.text().ends_with(":DEADLYSIGNAL")).last();
+    let freed_by = stack.end.and_then(|end| stack_below(end, 4)).filter(|_| class == "heap-use-after-free");
+    let callers = split_off_callers(&mut stack, &freed_by.unwrap_or_default());
     let found = Found::new(at, tool, Kind::Crash, "").class(class).details(access).stack(stack);
-    found.details(others).details(summary).reaching(aborting).reaching(signal_banner)
+    found.details(callers).details(others).details(summary).reaching(aborting).reaching(signal_banner)
+}
+
+/// A function that frees memory and then uses it is at fault whoever called it, so its callers leave the stack.
+/// Returns the lines of the nearest, which are still worth showing.
+pub(super) fn split_off_callers<'w>(used_by: &mut Stack<'w>, freed_by: &Stack) -> Vec<At<'w>> {
+    let top = used_by.frames.iter().position(|(_, frame)| origin(frame) != Origin::Runtime);
+    let frees =
+        |&top: &usize| freed_by.frames.iter().any(|(_, frame)| frame.function == used_by.frames[top].1.function);
+    let Some(top) = top.filter(frees) else { return Vec::new() };
+    let callers = used_by.frames.drain(top + 1..).filter(|(_, frame)| origin(frame) != Origin::Runtime);
+    callers.map(|(line, _)| line).take(SHOWN_CALLERS).collect()
 }
 
 fn telling<'w>(stack: &Stack<'w>) -> Option<(At<'w>, String)> {

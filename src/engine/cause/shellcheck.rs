@@ -18,7 +18,7 @@ static COMMENT: Pattern = Pattern::new(r"^\^-+\^? (SC\d+)(?: \((\w+)\))?: (.+)")
 static PLACE: Pattern = Pattern::new(r"^In (.+) line (\d+):$");
 
 fn read(at: At, out: &mut Findings) {
-    if let Some(found) = gravest(at) {
+    if let Some(found) = at.text().contains("shellcheck.net").then(|| gravest(at)).flatten() {
         out.cause(at, found);
     }
 }

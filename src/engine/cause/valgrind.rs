@@ -6,6 +6,7 @@
 //! ==4711==  Address 0x4a410a8 is 8 bytes inside a block of size 16 free'd
 //! ```
 
+use super::sanitizer::split_off_callers;
 use crate::engine::assemble::{Detector, Findings};
 use crate::engine::finding::{Found, Stack, Strength, parse_location};
 use crate::engine::pattern::{Pattern, pattern};
@@ -47,7 +48,7 @@ fn read(at: At, out: &mut Findings) {
     }
     let block = at.until(|line| content(line).is_none_or(str::is_empty)).take(REPORT_LINES);
     let Some(top) = block.clone().take(3).find(|line| frame(line.trimmed()).is_some()) else { return };
-    let stack = Stack::read(std::iter::once(top).chain(top.below()), frame);
+    let mut stack = Stack::read(std::iter::once(top).chain(top.below()), frame);
     let notes = block.clone().filter(|line| frame(line.trimmed()).is_none());
     let address = notes.clone().filter_map(content).find(|text| text.starts_with("Address ")).unwrap_or_default();
     let found = match pattern!(r"^Process terminating with default action of signal \d+ \((\w+)\)").group(said) {
@@ -58,12 +59,17 @@ fn read(at: At, out: &mut Findings) {
             Found::new(at, "valgrind", Kind::Crash, &message).class(class)
         }
     };
+    let freed = notes.clone().find(|line| line.text().ends_with(" free'd") && !said.starts_with("Invalid free"));
+    let callers = split_off_callers(&mut stack, &Stack::read(freed.into_iter().flat_map(At::below), frame));
     // Of the other stacks, such as where the memory was freed, the top two frames are enough.
     let others = notes
         .take(4)
         .flat_map(|note| std::iter::once(note).chain(note.until(|line| frame(line.trimmed()).is_none()).take(2)));
     let end = stack.end.map_or(0, |end| end.number);
-    out.cause(at, found.stack(stack).details(others.filter(|line| line.number > end)).reaching(block.last()));
+    out.cause(
+        at,
+        found.stack(stack).details(callers).details(others.filter(|line| line.number > end)).reaching(block.last()),
+    );
 }
 
 fn class(said: &str, address: &str) -> Option<&'static str> {

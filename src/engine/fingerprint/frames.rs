@@ -48,7 +48,7 @@ pub(crate) fn origin(frame: &Frame) -> Origin {
 
 fn is_entry(function: &str, file: &str) -> bool {
     pattern!(r"(?:^|[.:])(?:[Mm]ain|TestBody|test_\w*|Test[A-Z_]\w*(?:\.func[\d.]+)?)$|(?:Tests?|Spec|IT)(?:\$\w*)?\.[^.]+$").is_match(function)
-        || pattern!(r"(?:^|[/\\])(?:(?:tests?|spec|__tests__)[/\\][^/\\]+|test_[^/\\]+|[^/\\]+(?:[._](?:tests?|spec|unittest)|[a-z]Tests?)\.\w+)$")
+        || pattern!(r"(?:^|[/\\])(?:(?:tests?|spec|__tests__)[/\\][^/\\]+|test_[^/\\]+|(?:self|unit|smoke)?tests?\.\w+|[^/\\]+(?:[._](?:tests?|spec|unittest)|[a-z]Tests?)\.\w+)$")
             .is_match(file)
 }
 

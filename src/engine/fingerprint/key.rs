@@ -226,6 +226,7 @@ impl Key<'_> {
             let why = match origin {
                 Origin::Runtime => "in the runtime or the harness",
                 Origin::Library if has_own => "in an installed package",
+                _ if label == "operator()" && origins[..inside].contains(&Origin::Own) => "a lambda with no name",
                 _ if label == last => "recursion",
                 _ => {
                     self.count("frame", &label);
@@ -290,6 +291,7 @@ fn label(frame: &Frame) -> String {
         // A program's package is `main` when it runs, and its import path under test.
         format!("{} ({file})", pattern!(r"^(?:.*/)?[^.]*\.").replace(&frame.function, ""))
     } else {
-        frame.function.clone()
+        // gcc's symbolizer leaves the namespaces out where a function is local to its file.
+        pattern!(r"^(?:[a-z_]\w*::)+").replace(&frame.function, "").into_owned()
     }
 }

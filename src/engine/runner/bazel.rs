@@ -50,8 +50,7 @@ fn read(at: At, out: &mut Findings) {
     } else if let Some([file, line, column, message]) = in_build_file.groups(text) {
         // The tool that an action ran says why, in the lines that follow.
         if message.contains(" failed: (") || message.contains("error executing") {
-            out.last_words(at, "bazel", Kind::Build);
-            return out.skip(at, at);
+            return out.last_words(at, "bazel", Kind::Build);
         }
         let found = Found::new(at, "bazel", outside_kind(message).unwrap_or(Kind::Build), message);
         out.cause(

@@ -103,7 +103,8 @@ pub(super) fn first_exception<'w>(lines: impl Iterator<Item = At<'w>> + Clone) -
         {
             // The short style names the place before the source; the long one after it.
             let (name, source) = if short_style.is_empty() {
-                (function.take(), running.take())
+                let lambda = running.is_some_and(|line: At| line.text().contains("lambda")).then_some("<lambda>");
+                (function.or(lambda), running)
             } else {
                 (Some(short_style), line.next())
             };

@@ -47,7 +47,7 @@ fn read(at: At, out: &mut Findings) {
         let suite = suite.filter(|suite| pattern!(r"^\w+$").is_match(suite));
         let name = suite.map_or(test.to_owned(), |suite| format!("{suite}.{test}"));
         out.failed_test(FailedTest::new(at, name).remark(message));
-    } else if pattern!(r"^Executed \d+ tests?, with [1-9]").is_match(text) {
+    } else if pattern!(r"^Executed \d+ tests?, with [1-9].*unexpected\)").is_match(text) {
         recap(at, out);
     }
 }

@@ -21,6 +21,9 @@ pub(crate) fn bare(symbol: &str) -> String {
     let noise = pattern!(
         r"(?:\(anonymous namespace\)|\{anonymous\})::|(?:\.(?:isra|part|constprop|cold|llvm|lto_priv)[.\d]*)+$|::h[0-9a-f]{16}$|::\{\{?closure[^}]*\}+|::\$_\d+"
     );
+    // Each compiler has its own name for a lambda, so it takes that of the function around it.
+    let name = pattern!(r"::(?:'lambda\d*'|\{lambda|\$_\d+|\(anonymous class\)|\(lambda )[^<>]*?::operator\(\)")
+        .replace(&name, "");
     let name = noise.replace(&name, "");
     // Rust's `<Type as Trait>::method` is named by its type.
     let name = pattern!(r"^<(?:&|mut |dyn )*([\w:]+)(?:<.*>)?(?: as .*)?>::").replace(&name, "$1::");
@@ -66,6 +69,10 @@ mod tests {
             ("bool operator<(A const&, A const&)", "operator<"),
             ("Grid::operator()(int)", "Grid::operator()"),
             ("_ZN4shop4Cart3addEi", "shop::Cart::add"),
+            ("Pool<int>::spin()::'lambda'()::operator()() const", "Pool::spin"),
+            ("Pool<int>::spin()::{lambda()#1}::operator()() const", "Pool::spin"),
+            ("auto scan(std::vector<int> &)::(anonymous class)::operator()(int) const", "scan"),
+            ("scan(std::vector<int>&)::<lambda(int)>", "scan"),
             ("sum.isra.0", "sum"),
             ("<shop::Cart as core::fmt::Debug>::fmt::h0123456789abcdef", "shop::Cart::fmt"),
             ("shop[1f2e3d4c]::total::<u8>::{closure#0}", "shop::total"),
