@@ -25,6 +25,8 @@ pub fn labels(app: App, index: usize) -> AnyView {
                 Tone::Ok,
                 if known < all { format!("known in {known} of {all}") } else { "known issue".into() },
             ));
+        } else if group.failures(&report.logs).any(|(_, failure)| !failure.matches.is_empty()) {
+            badges.push(ui::badge(Tone::Neutral, "the thread has a rule for it"));
         }
         let seen = app.triage.seen(&group.fingerprint).unwrap_or_default();
         if !seen.flaky.is_empty() {
