@@ -1,5 +1,6 @@
 //! The parts of the viewer's bars.
 
+use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent};
@@ -13,6 +14,32 @@ pub fn focus(selector: &str) {
     let Some(element) = browser::find(selector) else { return };
     element.focus().ok();
     element.dyn_ref().map(HtmlInputElement::select);
+}
+
+/// Runs `act` at first, and whenever `key` has changed. The model changes far more often than any one part of it.
+pub fn on_change<K: PartialEq + 'static>(key: impl Fn() -> K + 'static, act: impl Fn(&K) + 'static) {
+    let mut last = None;
+    ui::effect(move || {
+        let key = key();
+        if last.as_ref() != Some(&key) {
+            untrack(|| act(last.insert(key)));
+        }
+    });
+}
+
+/// A view that is drawn again only when its key has changed.
+pub fn keyed<K: PartialEq + 'static>(
+    key: impl Fn() -> K + Copy + Send + 'static,
+    draw: impl Fn(K) -> AnyView + Send + 'static,
+) -> AnyView {
+    let changed = RwSignal::new(false);
+    on_change(key, move |_| changed.set(true));
+    ui::live(move || if changed.get() { untrack(|| draw(key())) } else { ui::nothing() })
+}
+
+/// Text that scrolls, and so takes the focus. Its content is drawn by hand.
+pub fn region(class: &'static str, label: &'static str, node: NodeRef<Div>) -> AnyView {
+    view! { <div node_ref=node class=class role="group" aria-label=label tabindex="0" /> }.into_any()
 }
 
 /// A button that is on or off. `hint` says more than its label.
@@ -87,16 +114,17 @@ pub fn pattern_field(
 }
 
 /// Text that changes, and that a screen reader announces.
-pub fn status(class: &'static str, text: Box<dyn Fn() -> String + Send>) -> AnyView {
-    view! { <span class=class role="status">{move || text()}</span> }.into_any()
+pub fn status(text: Box<dyn Fn() -> String + Send>) -> AnyView {
+    view! { <span class="viewer-count" role="status">{ui::live(move || text().into_any())}</span> }.into_any()
 }
 
-pub fn problem(problem: Box<dyn Fn() -> Option<Problem> + Send + Sync>) -> AnyView {
-    let problem = Memo::new(move |_| problem());
-    ui::live(move || {
-        let Some(Problem { title, advice }) = problem.get() else { return ui::nothing() };
-        view! { <p class="viewer-problem" role="alert">{title + ". "}{ui::text("", advice)}</p> }.into_any()
-    })
+pub fn problem(problem: impl Fn() -> Option<Problem> + Copy + Send + 'static) -> AnyView {
+    keyed(problem, alert)
+}
+
+fn alert(problem: Option<Problem>) -> AnyView {
+    let Some(Problem { title, advice }) = problem else { return ui::nothing() };
+    view! { <p class="viewer-problem" role="alert">{title + ". "}{ui::text("", advice)}</p> }.into_any()
 }
 
 pub fn scan_problem(app: App, purpose: Purpose) -> Option<Problem> {

@@ -92,35 +92,33 @@ pub fn bar(app: App) -> AnyView {
         ui::styled_button("button small", None, "Exclude", move || add(true)),
         context(app),
         chips(app),
-        controls::status("viewer-count", Box::new(count)),
+        controls::status(Box::new(count)),
         controls::scan_switch(app, Purpose::Filter),
         ui::when(
             move || model.read().filters.len() > 1,
             move || button("Remove all", move || change(app, &|model| model.filters.clear())),
         ),
-        controls::problem(Box::new(move || problem().or_else(|| controls::scan_problem(app, Purpose::Filter)))),
+        controls::problem(move || problem().or_else(|| controls::scan_problem(app, Purpose::Filter))),
     ];
     view! { <div id="filters" class="viewer-bar" hidden=move || !is_shown(app)>{parts}</div> }.into_any()
 }
 
 fn context(app: App) -> AnyView {
-    let lines = Memo::new(move |_| app.viewer.model.read().context);
+    let lines = move || app.viewer.model.read().context.to_string();
     let on_input = move |event| {
-        if let Ok(lines) = event_target_value(&event).parse() {
-            change(app, &|model| model.context = lines);
-        }
+        let lines = event_target_value(&event).parse().unwrap_or(0);
+        change(app, &|model| model.context = lines);
     };
     view! {
         <label class="viewer-context">
             "Context"
-            <input type="number" min="0" max=CONTEXT_LINES.to_string() prop:value=move || lines.get().to_string() on:input=on_input />
+            <input type="number" min="0" max=CONTEXT_LINES.to_string() prop:value=lines on:input=on_input />
         </label>
     }
     .into_any()
 }
 
 fn chips(app: App) -> AnyView {
-    let filters = Memo::new(move |_| app.viewer.model.read().filters.clone());
     let chip = move |filter: Filter| {
         let Pattern { text, regex, .. } = &filter.pattern;
         let (class, verb) = if filter.exclude { ("viewer-chip exclude", "without") } else { ("viewer-chip", "with") };
@@ -132,5 +130,8 @@ fn chips(app: App) -> AnyView {
         };
         ui::block(class, vec![ui::text("", verb), ui::text("mono", shown), ui::icon_button(Icon::Close, label, remove)])
     };
-    ui::live(move || filters.get().into_iter().map(chip).collect::<Vec<_>>().into_any())
+    controls::keyed(
+        move || app.viewer.model.read().filters.clone(),
+        move |filters| filters.into_iter().map(chip).collect::<Vec<_>>().into_any(),
+    )
 }

@@ -4,25 +4,23 @@ use leptos::prelude::*;
 
 use super::layout::line_set::LineSet;
 use super::layout::model::{Focus, Outline};
-use super::{State, history};
+use super::{controls, history};
 use crate::app::{App, Reveal, ui};
 use crate::limits::FILTERS;
 use crate::report::{Failure, LogReport, Role, View};
 
 pub fn start(app: App) {
-    let State { model, arriving, .. } = app.viewer;
+    let model = app.viewer.model;
     ui::effect(move || read_outline(app));
     // A new baseline makes other lines new.
-    let baseline = Memo::new(move |_| app.report.read().baseline.as_ref().map(|baseline| baseline.logs.clone()));
-    ui::effect(move || {
-        let has_baseline = baseline.read().is_some();
-        if model.read_untracked().only_new {
-            app.viewer.show_only_new(has_baseline);
+    let baseline = move || app.report.read().baseline.as_ref().map(|baseline| baseline.logs.concat());
+    controls::on_change(baseline, move |baseline| {
+        if model.read().only_new {
+            app.viewer.show_only_new(baseline.is_some());
         }
     });
     ui::effect(move || {
         let reveal = app.reveal.get();
-        arriving.track();
         untrack(|| {
             // Effects run in no fixed order, and the lines may be in another log.
             read_outline(app);
@@ -31,7 +29,7 @@ pub fn start(app: App) {
                 model.write().focus_on(focus);
             }
             history::arrive(app);
-            let view = arriving.write_untracked().take();
+            let view = app.viewer.history.write_value().arriving.take();
             if let Some(view) = view {
                 apply(app, view);
             }
@@ -109,7 +107,8 @@ pub fn restore(app: App, view: &View) {
         if let Some(occurrence) = occurrence.flatten() {
             app.show_occurrence(id, &occurrence);
         }
-        app.viewer.arriving.set(Some(view.clone()));
+        app.viewer.history.write_value().arriving = Some(view.clone());
+        app.reveal.set(app.reveal.get());
     });
 }
 

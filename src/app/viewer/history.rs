@@ -8,7 +8,7 @@ use super::layout::model::{Jump, Model};
 use super::layout::rows::Row;
 use crate::app::{App, Reveal};
 use crate::protocol::LogId;
-use crate::report::Span;
+use crate::report::{Span, View};
 
 #[derive(Clone)]
 struct Place {
@@ -28,6 +28,8 @@ pub struct History {
     current: Option<usize>,
     /// Set from Back or Forward until the viewer has the place's log.
     is_returning: bool,
+    /// Likewise, a link's view.
+    pub arriving: Option<View>,
 }
 
 impl History {

@@ -10,10 +10,7 @@ use crate::protocol::viewer::LinePart;
 use crate::report::Span;
 
 pub fn dialog(app: App) -> AnyView {
-    let (line, open) = (app.viewer.opened_line, RwSignal::new(false));
-    ui::effect(move || open.set(line.get().is_some()));
-    on_cleanup(move || _ = line.try_set(None));
-    ui::dialog("The whole line", open, move || body(app, line.get_untracked().unwrap_or(1)))
+    ui::dialog("The whole line", app.viewer.shows_line, move || body(app, app.viewer.model.read_untracked().cursor))
 }
 
 fn body(app: App, line: u64) -> AnyView {
@@ -51,10 +48,10 @@ fn body(app: App, line: u64) -> AnyView {
         turns.into_iter().chain([turn("Last", |_| u64::MAX)]).collect::<Vec<_>>().into_any()
     };
     let tools = vec![
-        controls::status("viewer-count", Box::new(name)),
+        controls::status(Box::new(name)),
         ui::when(move || place.get().1 > 1, pages),
         ui::block("spacer", Vec::new()),
         controls::button("Copy the line", move || clipboard::copy(app, Span::line(line))),
     ];
-    view! { {ui::block("row", tools)}<div node_ref=node class="long-line" role="group" aria-label="Text" tabindex="0" /> }.into_any()
+    vec![ui::block("row", tools), controls::region("long-line", "Text", node)].into_any()
 }

@@ -27,11 +27,9 @@ use crate::report::View;
 pub struct State {
     model: RwSignal<Model>,
     history: StoredValue<history::History>,
-    /// A link's view, until the viewer has its log.
-    arriving: RwSignal<Option<View>>,
     shows_filters: RwSignal<bool>,
-    /// The long line that is open.
-    opened_line: RwSignal<Option<u64>>,
+    /// Whether the line at the cursor is open in a dialog.
+    shows_line: RwSignal<bool>,
 }
 
 impl State {
@@ -39,9 +37,8 @@ impl State {
         Self {
             model: RwSignal::default(),
             history: StoredValue::default(),
-            arriving: RwSignal::default(),
             shows_filters: RwSignal::default(),
-            opened_line: RwSignal::default(),
+            shows_line: RwSignal::default(),
         }
     }
 
@@ -75,6 +72,7 @@ pub fn pane(app: App) -> AnyView {
     on_cleanup(move || {
         app.viewer.model.try_update_untracked(Model::clear);
         app.viewer.shows_filters.try_set(false);
+        app.viewer.shows_line.try_set(false);
     });
     let (list, screen) = screen::open(app);
     let body = vec![list, overview::strip(app, screen), toolbar::selection(app)];

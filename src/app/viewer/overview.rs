@@ -12,7 +12,7 @@ use super::layout::model::{Jump, Model};
 use super::layout::rows::Row;
 use super::layout::scale::ROW_PIXELS;
 use super::layout::timeline::{self, Period, duration};
-use super::{history, screen};
+use super::{controls, history, screen};
 use crate::app::{App, format, ui};
 use crate::protocol::viewer::Times;
 
@@ -82,16 +82,15 @@ pub fn strip(app: App, screen: screen::Handle) -> AnyView {
 pub fn timeline(app: App) -> AnyView {
     let model = app.viewer.model;
     let periods = RwSignal::<Vec<Period>>::default();
-    let read_log = Memo::new(move |_| model.with(|model| model.log.id.filter(|_| !model.log.is_loading)));
-    ui::effect(move || {
-        let log = read_log.get();
+    let read_log = move || model.with(|model| model.log.id.filter(|_| !model.log.is_loading));
+    controls::on_change(read_log, move |&log| {
         let steps = log.map(|_| timeline::of_steps(model.read_untracked().log.steps())).unwrap_or_default();
-        if let Some(log) = log.filter(|&log| steps.len() < 2 && untrack(|| app.has_text(log))) {
-            let failure = untrack(|| app.log(log, |log| log.failures.first().map(|failure| failure.line))).flatten();
+        if let Some(log) = log.filter(|&log| steps.len() < 2 && app.has_text(log)) {
+            let failure = app.log(log, |log| log.failures.first().map(|failure| failure.line)).flatten();
             spawn_local(async move {
                 let moments = app.ask(Times { log }).await.unwrap_or_default();
-                if read_log.try_get_untracked() == Some(Some(log)) && moments.len() > 2 {
-                    periods.set(timeline::of_moments(&moments, failure));
+                if untrack(read_log) == Some(log) && moments.len() > 2 {
+                    periods.try_set(timeline::of_moments(&moments, failure));
                 }
             });
         }

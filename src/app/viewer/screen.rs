@@ -13,7 +13,7 @@ use super::layout::rows::Row;
 use super::lines::Cache;
 use super::list::List;
 use super::row::{self, Look};
-use super::{clipboard, keys};
+use super::{clipboard, controls, keys};
 use crate::app::{App, ui};
 use crate::limits::{GAP_STEP_LINES, SCROLL_REST_MS};
 use crate::protocol::{LogId, Problem};
@@ -51,7 +51,7 @@ pub fn open(app: App) -> (AnyView, Handle) {
         }
         draw(app, screen, false);
     });
-    (view! { <div node_ref=node class="log" role="group" aria-label="Log lines" tabindex="0" /> }.into_any(), screen)
+    (controls::region("log", "Log lines", node), screen)
 }
 
 fn attach(app: App, screen: Handle, scroller: HtmlElement) -> Screen {
@@ -158,7 +158,10 @@ fn click(app: App, screen: Handle, event: &MouseEvent) -> Option<()> {
     let (row, _) = list.row_of(&target)?;
     let mut model = app.viewer.model.write();
     match (row, action.as_str()) {
-        (Row::Line(line), row::OPEN_LINE) => app.viewer.opened_line.set(Some(line)),
+        (Row::Line(line), row::OPEN_LINE) => {
+            model.cursor = line;
+            app.viewer.shows_line.set(true);
+        }
         (Row::Line(line), _) => {
             row::text_selection().map(|selection| selection.remove_all_ranges());
             list.scroller.focus().ok();

@@ -43,7 +43,7 @@ pub fn bar(app: App) -> AnyView {
     ];
     let place_problem = move || place_problem.get().filter(|_| !place.read().text.is_empty());
     let problem = move || controls::scan_problem(app, Purpose::Search).or_else(place_problem);
-    ui::block("viewer-bar", vec![search(app), ui::block("viewer-tools", tools), controls::problem(Box::new(problem))])
+    ui::block("viewer-bar", vec![search(app), ui::block("viewer-tools", tools), controls::problem(problem)])
 }
 
 /// `1,200` or `10-20`, with any `L` as in other viewers' addresses.
@@ -58,12 +58,13 @@ fn search(app: App) -> AnyView {
     let typed = RwSignal::<Pattern>::default();
     let begin = move || typed.try_get_untracked().map(|typed| model.write().search_for(typed));
     // Dropping the timeout that the last key set cancels it.
-    Effect::new(move |_: Option<Timeout>| {
+    let mut waiting = None;
+    ui::effect(move || {
         // The end of a load must not take the user away from a match.
         if !typed.read().text.is_empty() {
             app.loading.stop_following();
         }
-        Timeout::new(TYPING_REST_MS, move || _ = begin())
+        waiting.replace(Timeout::new(TYPING_REST_MS, move || _ = begin()));
     });
     let on_enter = move |backwards: bool| {
         if model.read_untracked().search != *typed.read_untracked() {
@@ -80,7 +81,7 @@ fn search(app: App) -> AnyView {
     vec![
         controls::pattern_field("search", "Search the log", typed, Box::new(on_enter)),
         ui::when(move || model.read().matches.count() > 0, arrows),
-        controls::status("viewer-count", Box::new(count)),
+        controls::status(Box::new(count)),
         controls::scan_switch(app, Purpose::Search),
     ]
     .into_any()

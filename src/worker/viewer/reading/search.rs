@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use memchr::memmem::Finder;
 use regex::bytes::{Regex, RegexBuilder};
+use wide::bytemuck::cast;
+use wide::i8x16;
 
 use crate::engine::text::Line;
 use crate::limits::{FILTERS, PATTERN_PROGRAM_BYTES, SEARCH_OVERLAP_BYTES, SEARCH_PIECE_BYTES};
@@ -52,14 +54,10 @@ impl Matcher {
         found.filter(|&(start, end)| start < end && text.is_char_boundary(start) && text.is_char_boundary(end))
     }
 
-    fn may_match(&self, raw: &[u8], folded: &mut Vec<u8>) -> bool {
+    fn may_match(&self, raw: &[u8], folded: &[u8]) -> bool {
         match &self.sieve {
             Sieve::Literal(finder) => finder.find(raw).is_some(),
-            Sieve::Folded(finder) => {
-                folded.clear();
-                folded.extend(raw.iter().map(u8::to_ascii_lowercase));
-                finder.find(folded).is_some()
-            }
+            Sieve::Folded(finder) => finder.find(folded).is_some(),
             Sieve::Regex => self.regex.is_match(raw),
             Sieve::None => true,
         }
@@ -81,10 +79,22 @@ fn explain(error: &regex::Error) -> Problem {
     )
 }
 
-/// Whether cleaning can only take bytes off the ends of the line. Written without early exit so that it vectorises.
-fn is_plain(raw: &[u8]) -> bool {
-    let is_special = |byte: u8| (((byte as i8) < 0x20) & (byte != b'\t')) | (byte == b'^');
-    !raw.strip_suffix(b"\r").unwrap_or(raw).iter().fold(false, |any, &byte| any | is_special(byte))
+/// Puts the line in lower case into `folded`, and tells whether cleaning can only take bytes off its ends.
+fn fold(raw: &[u8], folded: &mut Vec<u8>) -> bool {
+    let raw = raw.strip_suffix(b"\r").unwrap_or(raw);
+    folded.clear();
+    folded.extend_from_slice(raw);
+    folded.extend_from_slice(&[b' '; 16]);
+    let splat = |byte: u8| i8x16::splat(byte as i8);
+    let mut special = splat(0);
+    for block in folded.as_chunks_mut::<16>().0 {
+        let bytes: i8x16 = cast(*block);
+        // Bytes beyond ASCII are negative, and so less than a space.
+        special |= (bytes.simd_lt(splat(b' ')) & !bytes.simd_eq(splat(b'\t'))) | bytes.simd_eq(splat(b'^'));
+        let is_upper = bytes.simd_gt(splat(b'A' - 1)) & bytes.simd_lt(splat(b'Z' + 1));
+        *block = cast(bytes | (is_upper & splat(0x20)));
+    }
+    special.to_bitmask() == 0
 }
 
 /// What a pattern is matched against.
@@ -173,11 +183,11 @@ impl Scanner {
     }
 
     fn matches(&mut self, raw: &[u8]) -> u64 {
-        let is_plain = is_plain(raw);
+        let is_plain = fold(raw, &mut self.folded);
         let mut cleaned = None;
         let mut matches = 0;
         for (bit, matcher) in self.matchers.iter().enumerate() {
-            if !is_plain || matcher.may_match(raw, &mut self.folded) {
+            if !is_plain || matcher.may_match(raw, &self.folded) {
                 let text = searched(cleaned.get_or_insert_with(|| Line::new(raw)), self.prefixes);
                 matches |= u64::from(matcher.regex.is_match(text.as_bytes())) << bit;
             }
