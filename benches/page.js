@@ -79,9 +79,10 @@ export function open(browser, url, log, lastLine) {
     await chooseFiles(page, [log], { wait: false });
     const opened = await result(page);
     if (lastLine) {
-      await page.locator(".findings input").first().fill(lastLine.slice(-30));
-      await page.locator(".findings .headline", { hasText: lastLine.slice(-30) }).first().click();
-      await page.locator(".log .cause", { hasText: lastLine }).waitFor({ timeout: 10_000 });
+      // A short list has no filter.
+      for (const filter of await page.locator(".findings input:visible").all()) await filter.fill(lastLine.slice(-30));
+      await page.locator(".findings .headline", { hasText: lastLine.slice(-30) }).first().click({ timeout: 30_000 });
+      await page.locator(".log .cause", { hasText: lastLine }).waitFor({ timeout: 30_000 });
     }
     const start = performance.now();
     await page.getByLabel("Search the log").fill("timed out");
