@@ -124,6 +124,18 @@ fn go_test_events_keep_their_line_numbers_and_prefixes() {
 }
 
 #[test]
+fn go_test_events_are_found_anywhere_in_a_long_job() {
+    let (start, output) = ("{\"Action\":\"start\"}\n", "{\"Action\":\"output\",\"Output\":\"FAIL\\n\"}\n");
+    let job = |output| format!("{}{start}{output}", long_log()).repeat(2) + &long_log();
+    assert!(decode(job(output)) == job("FAIL\n"));
+
+    // Once the events have ended, text is the file's own again.
+    let mut decoder = Decoder::default();
+    assert_eq!(decoder.decode(&mut job(output).into_bytes(), false), Ok(None));
+    assert_eq!(decoder.decode(&mut LOG.into(), true), Ok(Some(job(output).len() as u64)));
+}
+
+#[test]
 fn a_line_too_long_for_a_record_passes_through() {
     let long = "x".repeat(JSON_RECORD_BYTES + 10);
     let record = "{\"log\":\"ok\\n\"}\n";
@@ -167,6 +179,7 @@ proptest! {
         start in prop::sample::select(vec![&b"log\n"[..], b"log\r", b"<html>", b"{\"log\":\"a\\n\"}\n", b"\xff\xfe"]),
         pieces in prop::collection::vec(prop::sample::select(vec![
             &b"\n"[..], b"\r", b"\0", b"\xe2", b"\x82", b"\xac", b"\xf0\x9f", b"\xd8", b"<", b">", b"&", b"amp;", b"<pre>",
+            b"{\"Action\":\"run\"}\n", b"\"Action\":", b"\"",
             b"<script>", b"</script>", b"<!--", b"-->", b"<svg>", b"</svg>", b" ", b"x", b"{\"log\":\"b\",\"stream\":1}",
         ]), 0..60),
         chunk_bytes in 1_usize..9,

@@ -6,6 +6,8 @@
 //! {"__REALTIME_TIMESTAMP":"1767323045123456","MESSAGE":"Out of memory"}                         journalctl -o json
 //! ```
 //! Any other line stays as it is. A record without output leaves an empty line, so line numbers stay the file's.
+//!
+//! `go test -json` may be one step of a long job, so a file that starts without records is still searched for Go's.
 
 use std::mem;
 
@@ -19,6 +21,12 @@ const GO_ACTIONS: [&str; 12] =
 
 /// One of these is in every record, which spares other lines the JSON parser.
 const KEYS: [&[u8]; 3] = [b"\"Action\"", b"\"log\"", b"\"MESSAGE\""];
+
+/// In every event of `go test -json`, as Go spells it.
+const GO_MARK: &[u8] = b"\"Action\":\"";
+
+/// Lines without a record after which Go's events are taken to have ended.
+const PATIENCE_LINES: u32 = 1000;
 
 #[derive(Deserialize)]
 struct Record {
@@ -61,13 +69,28 @@ fn parse(line: &[u8]) -> Option<Output<'_>> {
     Some(Output { prefix, time, text })
 }
 
-pub(super) fn holds_record(head: &[u8]) -> bool {
+fn holds_record(head: &[u8]) -> bool {
     let has_key = KEYS.iter().any(|key| memchr::memmem::find(head, key).is_some());
     has_key && head.split(|&byte| byte == b'\n').any(|line| parse(line).is_some())
 }
 
 #[derive(Default)]
+enum Watch {
+    /// The file starts with records, so every line is looked at.
+    #[default]
+    Always,
+    /// Text passes untouched. Holds its last few bytes, in which a mark may start.
+    Asleep(Vec<u8>),
+    /// The mark is in this line, whose start has passed. Records are read from the next.
+    Waking,
+    Awake {
+        plain_lines: u32,
+    },
+}
+
+#[derive(Default)]
 pub(super) struct JsonLines {
+    watch: Watch,
     /// The line being read, without its end.
     line: Vec<u8>,
     /// Whether that line outgrew any record, and is passing through.
@@ -79,17 +102,47 @@ pub(super) struct JsonLines {
 }
 
 impl JsonLines {
-    pub(super) fn unwrap(&mut self, input: &[u8], out: &mut Vec<u8>, last: bool) {
-        let mut from = 0;
-        for end in memchr::memchr_iter(b'\n', input) {
-            self.extend(&input[from..end], out);
+    pub(super) fn new(head: &[u8]) -> Self {
+        Self { watch: if holds_record(head) { Watch::Always } else { Watch::Asleep(Vec::new()) }, ..Self::default() }
+    }
+
+    /// Writes the text to `out`, unless it is `input` as it stands. Returns whether it did.
+    pub(super) fn unwrap(&mut self, input: &[u8], out: &mut Vec<u8>, last: bool) -> bool {
+        let Some(start) = self.first_to_read(input) else { return false };
+        let (passed, mut rest) = input.split_at(start);
+        out.extend_from_slice(passed);
+        while let Some(end) = memchr::memchr(b'\n', rest) {
+            self.extend(&rest[..end], out);
             self.end_line(out, b"\n");
-            from = end + 1;
+            rest = &rest[end + 1..];
+            let start = self.first_to_read(rest).unwrap_or(rest.len());
+            out.extend_from_slice(&rest[..start]);
+            rest = &rest[start..];
         }
-        self.extend(&input[from..], out);
+        self.extend(rest, out);
         if last && !self.line.is_empty() {
             self.end_line(out, b"");
         }
+        true
+    }
+
+    /// Where in `input` lines must be looked at again, if anywhere.
+    fn first_to_read(&mut self, input: &[u8]) -> Option<usize> {
+        let mark = match &mut self.watch {
+            Watch::Always | Watch::Awake { .. } => return Some(0),
+            Watch::Waking => 0,
+            Watch::Asleep(tail) => {
+                let reach = input.len().min(GO_MARK.len());
+                tail.extend_from_slice(&input[..reach]);
+                let found = memchr::memmem::find(tail, GO_MARK).filter(|&at| at < tail.len() - reach).map(|_| 0);
+                tail.extend_from_slice(&input[reach.max(input.len() - reach)..]);
+                tail.drain(..tail.len().saturating_sub(GO_MARK.len()));
+                found.or_else(|| memchr::memmem::find(input, GO_MARK))?
+            }
+        };
+        let end = memchr::memchr(b'\n', &input[mark..]);
+        self.watch = if end.is_some() { Watch::Awake { plain_lines: 0 } } else { Watch::Waking };
+        end.map(|end| mark + end + 1)
     }
 
     fn extend(&mut self, part: &[u8], out: &mut Vec<u8>) {
@@ -104,7 +157,14 @@ impl JsonLines {
     fn end_line(&mut self, out: &mut Vec<u8>, end: &[u8]) {
         let mut line = mem::take(&mut self.line);
         self.overlong = false;
-        match parse(&line) {
+        let output = parse(&line);
+        if let Watch::Awake { plain_lines } = &mut self.watch {
+            *plain_lines = if output.is_some() { 0 } else { *plain_lines + 1 };
+            if *plain_lines == PATIENCE_LINES {
+                self.watch = Watch::Asleep(Vec::new());
+            }
+        }
+        match output {
             Some(output) => self.write(&output, out),
             None => {
                 self.close(out);

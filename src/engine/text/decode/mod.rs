@@ -32,7 +32,7 @@ pub struct Decoder {
 struct Stages {
     charset: Charset,
     returns: Option<Returns>,
-    wrapper: Option<Wrapper>,
+    wrapper: Wrapper,
     spare: Vec<u8>,
 }
 
@@ -73,7 +73,7 @@ impl Decoder {
 
     /// Whether the input is a web page, of which only the text is given.
     pub fn is_html(&self) -> bool {
-        matches!(self.stages, Some(Stages { wrapper: Some(Wrapper::Html(_)), .. }))
+        matches!(self.stages, Some(Stages { wrapper: Wrapper::Html(_), .. }))
     }
 
     /// Holds chunks back until there is enough to judge by, then leaves it all in `chunk`.
@@ -104,11 +104,8 @@ impl Stages {
             Returns::default().convert(&mut text);
             returns = Some(Returns::default());
         }
-        let wrapper = if html::opens(&text) {
-            Some(Wrapper::Html(Html::default()))
-        } else {
-            json_lines::holds_record(&text).then(|| Wrapper::JsonLines(JsonLines::default()))
-        };
+        let wrapper =
+            if html::opens(&text) { Wrapper::Html(Html::default()) } else { Wrapper::JsonLines(JsonLines::new(&text)) };
         Ok((Self { charset: Charset::new(encoding), returns, wrapper, spare: Vec::new() }, mark))
     }
 
@@ -118,15 +115,18 @@ impl Stages {
         if let Some(returns) = &mut self.returns {
             returns.convert(chunk);
         }
-        if let Some(wrapper) = &mut self.wrapper {
-            self.spare.clear();
-            match wrapper {
-                Wrapper::Html(html) => html.unwrap(chunk, &mut self.spare, last),
-                Wrapper::JsonLines(lines) => lines.unwrap(chunk, &mut self.spare, last),
+        self.spare.clear();
+        let is_unwrapped = match &mut self.wrapper {
+            Wrapper::Html(html) => {
+                html.unwrap(chunk, &mut self.spare, last);
+                true
             }
+            Wrapper::JsonLines(lines) => lines.unwrap(chunk, &mut self.spare, last),
+        };
+        if is_unwrapped {
             mem::swap(chunk, &mut self.spare);
         }
-        unchanged && self.returns.is_none() && self.wrapper.is_none()
+        unchanged && self.returns.is_none() && !is_unwrapped
     }
 }
 
