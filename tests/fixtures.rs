@@ -94,6 +94,7 @@ const BUGS: &[(&str, &[&str])] = &[
         "reading 'cents'",
         &["node", "jest", "vitest", "mocha", "jasmine", "playwright", "node-test", "node-test-tap", "tap-mocha"],
     ),
+    ("too heavy", &["node-assert", "vitest-assert"]),
     ("barcodes", &["node-module", "jest-suite", "mocha-load"]),
     ("TS2339", &["tsc", "tsc-pretty"]),
 ];

@@ -172,8 +172,11 @@ fn check(lines: &[At], message: &str, more: &[&str], stack: Stack) -> Found {
         (expected, actual)
     };
     let message = message.split(" // ").next().unwrap_or(message);
+    // A program's own message stays as it is, since only some frameworks add a diff to it.
+    let is_frameworks = |text: &str| pattern!(r"expect[(.]|^assert[.(]|^Expected values to be").is_match(text);
+    let adds_values = is_frameworks(message) || more.first().is_some_and(|text| is_frameworks(text));
     let said = match (field(&["Message:"]), more.first()) {
-        ("", _) if !expected.is_empty() && !actual.is_empty() => {
+        ("", _) if adds_values && !expected.is_empty() && !actual.is_empty() => {
             format!("{}: expected {expected}, received {actual}", message.trim_end_matches(':'))
         }
         ("", Some(next)) if message.ends_with(':') && !next.contains(" actual") => format!("{message} {next}"),
