@@ -78,3 +78,9 @@ fn chunks_may_split_anywhere() {
         assert_eq!(analyzer.finish(), analyze("", &bytes), "{name}");
     }
 }
+
+#[test]
+fn a_report_printed_into_a_log_names_its_failed_tests() {
+    let log = report(&format!("+ cat report.xml\n<testsuite>\n{}\n</testsuite>\n", failed_case("a")));
+    assert_eq!((log.failures[0].line, log.failures[0].headline.as_str()), (3, "Cart.a: a <is> off"));
+}

@@ -20,7 +20,11 @@ fn read(at: At, out: &mut Findings) {
     // Jobs also show diffs that fail nothing.
     let asks = pattern!(r"git .*diff.* --exit-code|\bgo(?:fmt|fumpt|imports) ");
     let is_check = at.above().take(8).any(|line| asks.is_match(line.text()));
-    let found = Found::new(at, "diff", Kind::Lint, &format!("{} differs from what is committed", file_name(file)));
+    let name = file_name(file);
+    let is_git = at.text().starts_with("diff --git");
+    let message =
+        if is_git { format!("{name} differs from what is committed") } else { format!("gofmt would reformat {name}") };
+    let found = Found::new(at, "diff", Kind::Lint, &message);
     let found = found.location(location(file, "", "")).details(body(at));
     let found = found.strength(if is_check { Strength::Logged } else { Strength::Mention });
     out.cause_or_follow_on(at, found, 2, |_, _| true);

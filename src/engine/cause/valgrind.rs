@@ -51,7 +51,7 @@ fn read(at: At, out: &mut Findings) {
     let mut stack = Stack::read(std::iter::once(top).chain(top.below()), frame);
     let notes = block.clone().filter(|line| frame(line.trimmed()).is_none());
     let address = notes.clone().filter_map(content).find(|text| text.starts_with("Address ")).unwrap_or_default();
-    let found = match pattern!(r"^Process terminating with default action of signal \d+ \((\w+)\)").group(said) {
+    let mut found = match pattern!(r"^Process terminating with default action of signal \d+ \((\w+)\)").group(said) {
         Some(signal) => Found::new(at, "valgrind", Kind::Crash, "").class(signal).strength(Strength::Effect),
         None => {
             let Some(class) = class(said, address) else { return };
@@ -61,6 +61,8 @@ fn read(at: At, out: &mut Findings) {
     };
     let freed = notes.clone().find(|line| line.text().ends_with(" free'd") && !said.starts_with("Invalid free"));
     let callers = split_off_callers(&mut stack, &Stack::read(freed.into_iter().flat_map(At::below), frame));
+    // The same error from another caller is no copy.
+    callers.iter().for_each(|line| found.mix(line.text()));
     // Of the other stacks, such as where the memory was freed, the top two frames are enough.
     let others = notes
         .take(4)

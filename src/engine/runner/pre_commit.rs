@@ -11,7 +11,7 @@ use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::general::{guess_in, refine};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
-use crate::report::{Kind, Role};
+use crate::report::{Kind, Outcome, Role};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Failed", "changes made by hooks"], read };
 
@@ -41,5 +41,6 @@ fn read(at: At, out: &mut Findings) {
     // A parser that knows the hook's tool does better.
     let found = found.strength(Strength::Message).showing(fields.clone(), Role::Runner);
     let test = FailedTest::new(at, hook).command(Some(format!("pre-commit run {hook} --all-files")));
+    out.summary(at, Outcome::Failed);
     out.failed_test(test.output(fields.chain(output)).caused_by(found));
 }

@@ -16,7 +16,9 @@ use crate::engine::text::At;
 use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector =
-    Detector { triggers: &["Failed test", "TODO)", "test exited with", "Dubious"], read };
+    Detector { triggers: &["Failed test", "TODO)", "test exited with", "Dubious", "Summary Report"], read };
+
+const SUMMARY_LINES: usize = 500;
 
 fn read(at: At, out: &mut Findings) {
     let text = at.trimmed();
@@ -46,6 +48,12 @@ fn read(at: At, out: &mut Findings) {
         match last_said.filter(|&line| !out.is_claimed(line)).and_then(perl::died) {
             Some(found) => out.cause(at, found.details([at])),
             None => out.last_words(at, "prove", Kind::Test),
+        }
+    } else if text == "Test Summary Report" {
+        let totals = at.below().take(SUMMARY_LINES).find(|line| line.text().starts_with("Files="));
+        // Its failed tests are numbers alone, but a test that says nothing else still needs them.
+        if let Some(totals) = totals.filter(|_| out.has_failed_tests()) {
+            out.skip(at, totals);
         }
     } else if text.starts_with("Dubious, test returned") {
         out.last_words(at, "prove", Kind::Test);

@@ -7,7 +7,7 @@
 
 use super::prose::{compared, sentence};
 use crate::engine::assemble::{Detector, Findings};
-use crate::engine::finding::{FailedTest, Found, parse_location};
+use crate::engine::finding::{FailedTest, Found, Stack, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
@@ -32,12 +32,11 @@ fn read(at: At, out: &mut Findings) {
     let said = said.take_while(|text| *text != "Backtrace:");
     let found = if result == "Error" {
         let message = sentence(said.take_while(|text| !text.is_empty()));
-        Found::new(
-            first,
-            "testthat",
-            Kind::Exception,
-            &pattern!(r"^Error(?: in `.*?`)?: (?:! )?").replace(&message, ""),
-        )
+        let error = pattern!(r"^Error(?: in `([\w.:]*).*?`)?: (?:! )?(.*)");
+        let [function, message] = error.groups(&message).unwrap_or(["", &message]);
+        let mut stack = Stack::default();
+        stack.push(first, Stack::frame(function, None));
+        Found::new(first, "R", Kind::Exception, message).stack(stack)
     } else {
         compared(Found::new(first, "testthat", Kind::Test, &sentence(said.clone())), said)
             .location(parse_location(place))
