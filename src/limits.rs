@@ -15,7 +15,7 @@ pub const LINES_BEHIND: usize = 1000;
 pub const TEST_REPORT_LINES: usize = 1_000_000;
 
 /// Frames kept of one stack. Only the innermost tell one bug from another.
-pub const FRAMES: usize = 48;
+pub const FRAMES: usize = 32;
 
 /// Lines of evidence for one failure.
 pub const EVIDENCE_LINES: usize = 40;

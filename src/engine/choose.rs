@@ -31,8 +31,8 @@ pub fn choose_cause(lines: &[(u64, &[u8])]) -> Option<Failure> {
             let last = window.focus(lines.len().checked_sub(1)? as u64 + 1);
             let first = window.focus(1);
             let filled = || first.through(last).find(|line| !line.is_blank());
-            let found =
-                general::guess_in(first, last).or_else(|| Some(general::guess(filled()?, Strength::Message)))?;
+            let found = general::guess_in(first, last)
+                .or_else(|| Some(general::with_kind(general::guess(filled()?, Strength::Message))))?;
             lone_failure(found.details(first.through(last)))
         }
     };

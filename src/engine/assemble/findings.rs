@@ -6,10 +6,10 @@ use super::table::Table;
 use super::{judge, nest};
 use crate::engine::finding::{FailedTest, Found, Strength, clip, evidence};
 use crate::engine::fingerprint::test_leaf;
-use crate::engine::general::{self, Ending, LoudLines, Reading};
+use crate::engine::general::{self, Ending, LoudLines};
 use crate::engine::pattern::pattern;
 use crate::engine::text::{At, Level};
-use crate::limits::{EVIDENCE_CHARS, FAILURES, HEADLINE_CHARS, STEPS};
+use crate::limits::{EVIDENCE_CHARS, FAILURES, HEADLINE_CHARS, LINES_BEHIND, STEPS};
 use crate::report::{Evidence, Fact, Kind, LogReport, Outcome, Role, Span, Step, Verdict};
 
 /// Lines shown of a log's end.
@@ -100,9 +100,9 @@ impl Findings {
         }
     }
 
-    /// A line that reads as an error message or marks a failed test. It counts if its step fails, however much follows.
-    pub fn message(&mut self, at: At, strength: Strength) {
-        self.loud.add(at, strength);
+    /// A line that may be an error message or mark a failed test. It counts if its step fails, however much follows.
+    pub fn loud_line(&mut self, at: At) {
+        self.loud.consider(at);
     }
 
     pub fn failed_test(&mut self, test: FailedTest) {
@@ -226,6 +226,13 @@ impl Findings {
         self.job.open_step().map(|step| step.name.as_str())
     }
 
+    /// The command that the running step runs, where the log states it.
+    pub fn step_runs(&mut self, command: Option<&str>) {
+        if let Some(step) = self.job.open_step() {
+            step.command = command.map(|command| clip(command.trim(), EVIDENCE_CHARS));
+        }
+    }
+
     /// How long the running step took, where the log states it.
     pub fn step_took(&mut self, ms: u64) {
         if let Some(step) = self.job.open_step() {
@@ -314,15 +321,17 @@ impl Findings {
     }
 
     fn read_ending(&mut self, last: At, first: u64) -> Ending {
-        let recent = |spans: &mut dyn Iterator<Item = Span>| {
-            spans.take(300).filter(|span| span.last >= first).collect::<Vec<_>>()
-        };
-        let mut parsed =
-            recent(&mut self.job.causes.iter().rev().filter(|it| it.strength > Strength::Verdict).map(|it| it.span));
-        parsed.extend(recent(&mut self.job.tests.iter().rev().map(|test| test.span)));
-        parsed.extend(recent(&mut self.job.skipped.iter().rev().copied()));
-        let is_parsed = |line| parsed.iter().any(|span| span.contains(line));
-        let mut ending = general::read_ending(last, first, is_parsed);
+        let causes = self.job.causes.iter().rev().map(|found| (found.span, found.strength));
+        let tests = self.job.tests.iter().rev().map(|test| (test.span, Strength::BareTest));
+        let skipped = self.job.skipped.iter().rev().map(|span| (*span, Strength::BareTest));
+        let is_recent = |(span, _): &(Span, Strength)| span.last + LINES_BEHIND as u64 > last.number;
+        let parsed: Vec<_> = causes
+            .take_while(is_recent)
+            .chain(tests.take_while(is_recent))
+            .chain(skipped.take_while(is_recent))
+            .collect();
+        let known = |line| parsed.iter().filter(|(span, _)| span.contains(line)).map(|(_, strength)| *strength).max();
+        let mut ending = general::read_ending(last, first, known);
         let guesses = std::mem::take(&mut self.loud).merge(first, &mut ending);
         self.job.causes.extend(guesses);
         ending
@@ -387,7 +396,7 @@ impl Findings {
 
 fn last_lines(last: At) -> Vec<Evidence> {
     let lines = std::iter::once(last).chain(last.all_above()).take(10 * ENDING_LINES);
-    let lines = lines.filter(|&line| general::reading(line) != Reading::Empty).take(ENDING_LINES);
+    let lines = lines.filter(|line| line.text().contains(char::is_alphanumeric) && !line.is_fence()).take(ENDING_LINES);
     let mut lines: Vec<_> = lines.map(|line| evidence(line, 0, Role::Context)).collect();
     lines.reverse();
     lines

@@ -168,6 +168,11 @@ fn drop_weak_guesses(judged: &mut Vec<Judged>) {
     guesses.sort_unstable();
     guesses.truncate(GUESSES);
     let innermost_verdict = counted().filter(|it| it.found.strength == Strength::Verdict).map(|it| it.found.line).min();
+    // Where outputs interleave, the others belong to stages or containers that did not fail.
+    let failed_stream = counted().filter(|it| it.found.strength == Strength::Fatal).map(|it| it.found.stream).next();
+    judged.retain(|it| {
+        !is_guess(&it.found) || it.found.stream == 0 || failed_stream.is_none_or(|stream| stream == it.found.stream)
+    });
     judged.retain(|it| match (it.found.strength, best) {
         _ if !is_guess(&it.found) => true,
         (Strength::Verdict, _) => best.is_none() && Some(it.found.line) == innermost_verdict,

@@ -8,12 +8,17 @@ use super::judge::Judged;
 use crate::engine::finding::Strength;
 use crate::engine::{fingerprint, rank};
 use crate::limits::{FAILURES, OCCURRENCES, TOLERATED};
-use crate::report::{Alias, Cause, Failure, KeyPart, Occurrence};
+use crate::report::{Alias, Cause, Failure, KeyPart, Occurrence, Tolerance};
+
+/// Texts remembered for telling copies quickly.
+const PRINTED: usize = 50_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Table {
     failures: BTreeMap<String, Entry>,
     tolerated: BTreeMap<String, Entry>,
+    /// The fingerprint of each text seen, tolerated or not. A copy needs no key of its own.
+    printed: HashMap<(u64, bool), String>,
     left_out: usize,
     has_more_tolerated: bool,
     has_more_occurrences: bool,
@@ -34,7 +39,19 @@ impl Table {
         let mut restated: HashMap<u64, Vec<u64>> = HashMap::new();
         restatements.iter().for_each(|&(line, copy)| restated.entry(line).or_default().push(copy));
         for mut one in judged {
-            if one.tolerance.is_some() && self.has_more_tolerated && !one.found.in_failed_test {
+            if one.tolerance.is_some()
+                && self.has_more_tolerated
+                && !self.printed.contains_key(&(one.found.digest, true))
+                && one.tolerance != Some(Tolerance::Flaky)
+            {
+                continue;
+            }
+            let is_tolerated = one.tolerance.is_some();
+            if let Some(fingerprint) = self.printed.get(&(one.found.digest, is_tolerated))
+                && let Some(entry) =
+                    if is_tolerated { &mut self.tolerated } else { &mut self.failures }.get_mut(fingerprint)
+            {
+                self.has_more_occurrences |= !entry.add_copy(&one);
                 continue;
             }
             complete(&mut one.found.cause);
@@ -51,30 +68,27 @@ impl Table {
             let (line, digest) = (found.line, found.digest);
             let copies = restated.remove(&line).unwrap_or_default();
             let occurrence = Occurrence { line, copies, span: found.span, test: printed_name };
+            if self.printed.len() < PRINTED {
+                self.printed.insert((digest, is_tolerated), fingerprint.clone());
+            }
             let mut newcomer = Some((one, key));
             let entry = table.entry(fingerprint).or_insert_with(|| {
                 let (best, key) = newcomer.take().expect("it was just set");
                 Entry { best, key, occurrences: Vec::new(), seen: HashMap::new(), aliases: Vec::new() }
             });
             entry.aliases.extend(alias.filter(|alias| !entry.aliases.contains(alias)));
-            let original = entry.seen.get(&digest).copied();
-            match original {
-                Some(index) if entry.occurrences[index].copies.len() < OCCURRENCES => {
-                    entry.occurrences[index].copies.push(line)
+            match newcomer {
+                Some((one, _)) if entry.seen.contains_key(&digest) => {
+                    self.has_more_occurrences |= !entry.add_copy(&one)
                 }
-                None if entry.occurrences.len() < OCCURRENCES => {
+                _ if entry.occurrences.len() == OCCURRENCES => self.has_more_occurrences = true,
+                _ => {
                     entry.seen.insert(digest, entry.occurrences.len());
                     entry.occurrences.push(occurrence);
+                    if let Some((one, key)) = newcomer.filter(|(one, _)| one.score > entry.best.score) {
+                        (entry.best, entry.key) = (one, key);
+                    }
                 }
-                _ => self.has_more_occurrences = true,
-            }
-            match newcomer.filter(|(one, _)| one.score > entry.best.score) {
-                // A copy lends its standing to the first printing, which stays the one that is shown.
-                Some((one, _)) if original.is_some() => {
-                    (entry.best.score, entry.best.circumstances) = (one.score, one.circumstances)
-                }
-                Some((one, key)) => (entry.best, entry.key) = (one, key),
-                None => {}
             }
         }
         self.keep_the_best();
@@ -113,6 +127,16 @@ impl Table {
 }
 
 impl Entry {
+    /// False if there is no room for it.
+    fn add_copy(&mut self, copy: &Judged) -> bool {
+        // A copy lends its standing to the first printing, which stays the one that is shown.
+        if copy.score > self.best.score {
+            (self.best.score, self.best.circumstances) = (copy.score, copy.circumstances);
+        }
+        let original = self.seen.get(&copy.found.digest).map(|&index| &mut self.occurrences[index].copies);
+        original.filter(|copies| copies.len() < OCCURRENCES).map(|copies| copies.push(copy.found.line)).is_some()
+    }
+
     /// Among equals the earliest comes first, since later errors tend to follow from it.
     fn rank(&self) -> (Reverse<i32>, u64) {
         (Reverse(self.best.score), self.best.found.line)

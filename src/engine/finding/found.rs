@@ -1,6 +1,6 @@
 //! One statement of a cause, with its lines.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Stack, clip, evidence};
 use crate::engine::text::At;
@@ -79,7 +79,7 @@ impl Found {
             command: None,
             evidence: vec![evidence(at, quotes, Role::Cause)],
             frame_lines: Vec::new(),
-            digest: xxh3_64_with_seed(at.trimmed().as_bytes(), 0),
+            digest: xxh3_64_with_seed(at.trimmed().as_bytes(), xxh3_64(message.as_bytes())),
             in_failed_test: false,
             is_warning: false,
             stamps: at.stamps(),
@@ -116,6 +116,7 @@ impl Found {
     }
 
     pub fn message(mut self, message: &str) -> Self {
+        self.mix(message);
         self.cause.message = text_of(message).unwrap_or_default();
         self
     }
@@ -126,6 +127,7 @@ impl Found {
     }
 
     pub fn expression(mut self, expression: &str) -> Self {
+        self.mix(expression);
         self.cause.expression = text_of(expression);
         self
     }
@@ -136,11 +138,13 @@ impl Found {
     }
 
     pub fn location(mut self, location: Option<Location>) -> Self {
+        self.mix(location.as_ref().map_or("", |place| &place.file));
         self.cause.location = location;
         self
     }
 
     pub fn test(mut self, name: &str) -> Self {
+        self.mix(name);
         self.cause.test = text_of(name);
         self
     }

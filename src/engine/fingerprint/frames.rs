@@ -9,7 +9,7 @@ static RUNTIME_FILE: Pattern = Pattern::list(include_str!("runtime_files.pattern
 static UTILITY: Pattern = Pattern::list(include_str!("utility_functions.patterns"));
 
 /// Signal handlers are near the top. A sentinel further down belongs to an earlier event.
-const SENTINEL_DEPTH: usize = 24;
+const SENTINEL_DEPTH: usize = 20;
 
 /// Whose code a frame is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +56,12 @@ fn is_entry(function: &str, file: &str) -> bool {
 pub(crate) fn origins(frames: &[Frame]) -> Vec<Origin> {
     let handler = frames.iter().take(SENTINEL_DEPTH).rposition(|frame| SENTINEL.is_match(&frame.function));
     let is_handler = |index: usize| handler.is_some_and(|last| index <= last);
-    let mut origins: Vec<Origin> = frames
-        .iter()
-        .enumerate()
-        .map(|(index, frame)| if is_handler(index) { Origin::Runtime } else { origin(frame) })
-        .collect();
+    let mut origins = Vec::with_capacity(frames.len());
+    for (index, frame) in frames.iter().enumerate() {
+        // What called the test is the harness.
+        let is_harness = origins.last() == Some(&Origin::Runtime) && origins.contains(&Origin::Entry);
+        origins.push(if is_handler(index) || is_harness { Origin::Runtime } else { origin(frame) });
+    }
     // The runtime has bugs too. If nothing else is left, its named frames tell.
     if origins.iter().all(|origin| *origin == Origin::Runtime) {
         for (index, frame) in frames.iter().enumerate().filter(|(index, _)| !is_handler(*index)) {

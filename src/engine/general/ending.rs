@@ -1,6 +1,6 @@
 //! Reads the end of a failed step closely. Often the cause holds no word that a scan could look for.
 
-use super::words::{Reading, echoed_command, reading};
+use super::words::{Reading, echoed_command, may_speak_of_failure, reading};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -27,8 +27,8 @@ pub(crate) struct Ending {
     pub stamps: u8,
 }
 
-/// Reads upwards from `last` to `first`. Lines for which `is_parsed` holds belong to a known format.
-pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool) -> Ending {
+/// Reads upwards from `last` to `first`. `known` gives the strength of the parsed block that a line is in.
+pub(crate) fn read_ending(last: At, first: u64, known: impl Fn(u64) -> Option<Strength>) -> Ending {
     let mut ending = Ending { first: last.number, stamps: last.stamps(), ..Ending::default() };
     let lines: Vec<At> =
         std::iter::once(last).chain(last.all_above()).take(LINES).take_while(|line| line.number >= first).collect();
@@ -40,6 +40,7 @@ pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool)
     let mut blocks: Vec<(Strength, At)> = Vec::new();
     let mut markers: Vec<At> = Vec::new();
     let mut are_warnings_fatal = false;
+    let mut is_explained = false;
     let mut gap = u32::MAX;
     let mut paragraph: Vec<At> = Vec::new();
     let mut paragraph_ended = false;
@@ -49,14 +50,26 @@ pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool)
         if in_prose {
             continue;
         }
-        if is_parsed(line.number) {
-            paragraph_ended = true;
-            gap = u32::MAX;
-            continue;
-        }
-        let reading = reading(line);
+        let reading = match known(line.number) {
+            Some(Strength::Verdict) => Reading::LastWords,
+            Some(strength) => {
+                is_explained |= strength == Strength::Fatal;
+                (paragraph_ended, gap) = (true, u32::MAX);
+                continue;
+            }
+            // Above a sure cause no guess could win, so only its command is still wanted.
+            None if is_explained && echoed_command(line).is_some() => Reading::Echo,
+            None if is_explained || (paragraph_ended && !may_speak_of_failure(line)) => {
+                if line.is_blank() {
+                    Reading::Empty
+                } else {
+                    Reading::Plain
+                }
+            }
+            None => reading(line),
+        };
         // Once a tool says that warnings are fatal, the nearest one above is an error.
-        if reading != Reading::Echo
+        if matches!(reading, Reading::Mention | Reading::Message | Reading::LastWords)
             && pattern!(r"-Werror\.?$|(?i:warnings? (?:\w+ )*as errors|too many warnings)").is_match(line.text())
         {
             are_warnings_fatal = true;
@@ -103,8 +116,8 @@ pub(crate) fn read_ending(last: At, first: u64, is_parsed: impl Fn(u64) -> bool)
     if let Some(&nearest) = paragraph.first()
         && !paragraph.iter().any(|&line| reading(line).strength() >= Some(Strength::Message))
     {
-        // A short paragraph opens with what it is about; of a long one, only the end is known to matter.
-        let start = paragraph.last().copied().filter(|_| paragraph.len() < PARAGRAPH_LINES);
+        // A paragraph opens with what it is about; of running output, only the end is known to matter.
+        let start = paragraph.last().copied().filter(|line| line.previous().is_none_or(At::is_blank));
         picks.push((Strength::LastOutput, start.unwrap_or(nearest)));
     }
     ending.guesses =

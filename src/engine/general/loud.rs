@@ -3,6 +3,7 @@
 //! A step can have any number, so only a few are kept.
 
 use super::Ending;
+use super::words::{Reading, is_marker, reading};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::text::At;
 
@@ -19,21 +20,40 @@ pub(crate) struct LoudLines {
 }
 
 impl LoudLines {
-    pub fn add(&mut self, at: At, strength: Strength) {
-        if strength == Strength::Marker {
-            // The first tests to fail are the likeliest causes.
-            if self.markers.len() < KEPT && self.markers.last().is_none_or(|last| last.line < at.number) {
-                self.markers.push(super::guess(at, strength));
-            }
-            return;
+    /// Whether an error message here would only carry on the block before it. If so, it now has.
+    fn carries_on(&mut self, at: At) -> bool {
+        let is_near = !self.messages.is_empty() && at.number <= self.last_message + BLOCK_GAP;
+        self.last_message = if is_near { at.number } else { self.last_message };
+        is_near
+    }
+
+    /// The first tests to fail are the likeliest causes.
+    fn wants_markers(&self) -> bool {
+        self.markers.len() < KEPT
+    }
+
+    /// Looks at a line that holds a loud word.
+    pub fn consider(&mut self, at: At) {
+        // Some marks hold no word to wake on, but the reason under them does.
+        let above = at.previous().filter(|line| line.trimmed().starts_with(['[', '!']));
+        let mark = above.into_iter().chain([at]).find(|&line| self.wants_markers() && is_marker(line));
+        if let Some(mark) = mark {
+            self.add(mark, Strength::Marker);
+        } else if !self.carries_on(at) && reading(at) == Reading::Message {
+            self.add(at, Strength::Message);
         }
-        if self.messages.is_empty() || at.number > self.last_message + BLOCK_GAP {
+    }
+
+    fn add(&mut self, at: At, strength: Strength) {
+        if strength == Strength::Message {
             if self.messages.len() == 2 * KEPT {
                 self.messages.remove(KEPT);
             }
             self.messages.push(super::guess(at, strength));
+            self.last_message = at.number;
+        } else if self.markers.last().is_none_or(|last| last.line < at.number) {
+            self.markers.push(super::guess(at, strength));
         }
-        self.last_message = at.number;
     }
 
     /// The close reading's guesses, and those from the part of the step before it.
@@ -42,6 +62,6 @@ impl LoudLines {
             self.markers.into_iter().chain(self.messages).filter(|it| (first..ending.first).contains(&it.line));
         let mut guesses: Vec<Found> = earlier.collect();
         guesses.append(&mut ending.guesses);
-        guesses
+        guesses.into_iter().map(super::with_kind).collect()
     }
 }

@@ -28,21 +28,27 @@ const OUTPUT_LINES: usize = 300;
 
 /// A finding for a line that no parser knows, with the rest of its paragraph.
 pub(crate) fn guess(at: At, strength: Strength) -> Found {
-    let ends =
-        |line: At| line.is_blank() || matches!(reading(line), Reading::Echo | Reading::Frame | Reading::LastWords);
+    let ends = |line: At| line.is_blank() || words::echoed_command(line).is_some();
     let mut found = Found::guess(at, strength).details(at.until(ends).take(BLOCK_LINES));
     // A heading, such as "Errors found:", says too little to be a title or a key.
     if (at.text().ends_with(':') || at.trimmed().len() < 12)
-        && let Some(next) = at.next_filled().filter(|&line| !ends(line) && !line.is_fence())
+        && let Some(next) = at.next_filled().filter(|&line| reading(line).strength().is_some())
     {
         found = found.message(&format!("{} {}", at.trimmed(), next.trimmed()));
     }
-    found.cause.kind = kind::of(&found.cause.message);
     if strength == Strength::Marker {
         found = marked_test(at, found);
     }
     let context = at.above().take(2).take_while(|line| !line.is_blank() && !line.is_fence());
     found.showing(context, Role::Context)
+}
+
+/// Tells a guess's kind from its wording. That is slow, so it waits until the guess is offered.
+pub(crate) fn with_kind(mut found: Found) -> Found {
+    if found.cause.kind == Kind::Unknown {
+        found.cause.kind = kind::of(&found.cause.message);
+    }
+    found
 }
 
 /// Takes a mark's line for a test's name, and the first error under it for the reason.
@@ -64,6 +70,9 @@ fn marked_test(at: At, mut found: Found) -> Found {
 pub(crate) fn guess_in(first: At, last: At) -> Option<Found> {
     let mut best: Option<(Strength, At)> = None;
     for line in first.through(last).take(OUTPUT_LINES) {
+        if best.is_some() && !words::may_speak_of_failure(line) {
+            continue;
+        }
         // The test is known to have failed; a mark only says so again.
         let Some(strength) =
             reading(line).strength().map(|it| if it == Strength::Marker { Strength::Mention } else { it })
@@ -85,5 +94,5 @@ pub(crate) fn guess_in(first: At, last: At) -> Option<Found> {
     }
     found.evidence.retain(|evidence| (first.number..=last.number).contains(&evidence.line));
     found.span.last = found.span.last.min(last.number);
-    Some(found)
+    Some(with_kind(found))
 }

@@ -14,7 +14,7 @@ static WARNING: Pattern =
 static HARMLESS: Pattern = Pattern::list(include_str!("harmless.patterns"));
 
 /// Where a line says what it is; the rest of a long line is data.
-const HEAD_BYTES: usize = 400;
+const HEAD_BYTES: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reading {
@@ -51,8 +51,7 @@ impl Reading {
 }
 
 pub(crate) fn reading(line: At) -> Reading {
-    let text = line.trimmed();
-    let text = &text[..text.floor_char_boundary(HEAD_BYTES)];
+    let text = head(line);
     if !text.bytes().any(|byte| byte.is_ascii_alphanumeric()) || line.is_fence() || text.starts_with("[Pipeline] ") {
         Reading::Empty
     } else if echoed_command(line).is_some() {
@@ -78,6 +77,23 @@ pub(crate) fn reading(line: At) -> Reading {
     }
 }
 
+/// A quick first look: lines without any of these are plain, except among the very last of a step.
+pub(super) fn may_speak_of_failure(line: At) -> bool {
+    let words = pattern!(
+        r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W"
+    );
+    line.level().is_some_and(|level| level != Level::Info) || words.is_match(head(line))
+}
+
+pub(super) fn is_marker(line: At) -> bool {
+    MARKER.is_match(head(line)) && reading(line) == Reading::Marker
+}
+
+fn head<'w>(line: At<'w>) -> &'w str {
+    let text = line.trimmed();
+    &text[..text.floor_char_boundary(HEAD_BYTES)]
+}
+
 /// Whether `text` says that something failed, and nothing of why.
 pub(crate) fn is_last_words(text: &str) -> bool {
     LAST_WORDS.is_match(text)
@@ -86,7 +102,11 @@ pub(crate) fn is_last_words(text: &str) -> bool {
 /// The command, if the line is the echo of one.
 pub(crate) fn echoed_command<'w>(line: At<'w>) -> Option<&'w str> {
     let text = line.text();
-    let traced = text.strip_prefix('+').map(|rest| rest.trim_start_matches('+'));
+    // Buildkite opens a group with `+++ `.
+    let traced = text
+        .strip_prefix('+')
+        .filter(|_| !(line.has_hidden_time() && text.starts_with("+++ ")))
+        .map(|rest| rest.trim_start_matches('+'));
     let command = match traced.or_else(|| text.strip_prefix('$')) {
         Some(rest) => rest.strip_prefix(' ')?,
         None => ["[command]", "##[command]", "##[group]Run "].iter().find_map(|mark| text.strip_prefix(mark))?,

@@ -13,7 +13,12 @@ fn read(at: At, out: &mut Findings) {
         // A task introduces itself between two rules.
         let is_rule = |line: &At| line.text().starts_with("=====");
         if let Some(end) = at.next().filter(is_rule).and_then(|rule| rule.below().take(10).find(is_rule)) {
-            out.skip(at, end);
+            let script = end.below().take(4).find(|line| line.text() == "Script contents:").and_then(At::next);
+            out.step_runs(script.map(At::trimmed));
+            // The echo of the temporary script's name tells a reader nothing.
+            let output =
+                script.and_then(|script| script.below().take(2).find(|line| line.text().starts_with("[command]")));
+            out.skip(at, output.unwrap_or(end));
         }
     } else if let Some(name) = at.text().strip_prefix("##[section]Finishing: ") {
         if name == "Finalize Job" {

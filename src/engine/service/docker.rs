@@ -15,7 +15,9 @@ fn read(at: At, out: &mut Findings) {
     );
     if ended.is_match(text) {
         out.last_words(at, "docker", Kind::Build);
-    } else if text == "------" && at.next().is_some_and(|title| pattern!(r"^ ?\[.*\] .*:$").is_match(title.text())) {
+    } else if text == "------"
+        && at.next().is_some_and(|title| pattern!(r"^(?: > )?\[.*\] .*:$").is_match(title.text()))
+    {
         // buildx prints the failed stage's last lines again, then its part of the Dockerfile.
         let rest = at.below().take(60).take_while(|line| !line.text().starts_with("ERROR"));
         let last = rest.filter(|line| line.text().starts_with("------")).last();

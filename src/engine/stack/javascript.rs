@@ -3,6 +3,7 @@
 use crate::engine::finding::{Stack, location, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
+use crate::limits::FRAMES;
 use crate::report::Frame;
 
 pub(crate) fn frame(text: &str) -> Option<Frame> {
@@ -12,13 +13,25 @@ pub(crate) fn frame(text: &str) -> Option<Frame> {
 /// A frame without its `at`.
 pub(crate) fn call(text: &str) -> Option<Frame> {
     let text = text.trim_end_matches([' ', '{', ',']);
-    let named = pattern!(r"^(.+?) \((.+:\d+(?::\d+)?|<anonymous>|native|index \d+)\)$");
-    let bare = pattern!(r"^(?:(.+) )?(\S+:\d+:\d+|<anonymous>)$");
-    let [name, place] = named.groups(text).or_else(|| bare.groups(text))?;
+    // Logs hold frames by the hundred thousand, so this is written out rather than matched.
+    let is_place =
+        |place: &str| place == "<anonymous>" || (place.ends_with(|c: char| c.is_ascii_digit()) && place.contains(':'));
+    let (name, place) = match text.strip_suffix(')').and_then(|rest| rest.split_once(" (")) {
+        Some((name, place)) if is_place(place) || place == "native" || place.starts_with("index ") => (name, place),
+        _ => {
+            let (name, place) = text.rsplit_once(' ').unwrap_or(("", text));
+            let has_column = || is_place(place) && place.rsplit_once(':').is_none_or(|(rest, _)| is_place(rest));
+            has_column().then_some((name, place))?
+        }
+    };
     // A method is best known by the name that it was called by, which source maps leave alone.
-    let name = pattern!(r"^(?:async ?)?(?:new )?(?:.* \[as (.+)\]|(?:Object\.|Module\.|Function\.)?(.*))$")
-        .group(name)
-        .unwrap_or_default();
+    let alias = name.strip_suffix(']').and_then(|rest| rest.rsplit_once(" [as ")).map(|(_, alias)| alias);
+    let bare = || {
+        ["async ", "new ", "Object.", "Module.", "Function."]
+            .iter()
+            .fold(name, |name, lead| name.strip_prefix(lead).unwrap_or(name))
+    };
+    let name = if name == "async" { "" } else { alias.unwrap_or_else(bare) };
     let name = if name.ends_with("<anonymous>") { "" } else { name };
     let place = place.strip_prefix("file://").unwrap_or(place);
     Some(Stack::frame(
@@ -33,6 +46,7 @@ pub(crate) fn read<'w>(lines: &[At<'w>], parse: fn(&str) -> Option<Frame>) -> St
     lines
         .iter()
         .filter_map(|&line| Some((line, parse(line.trimmed())?)))
+        .take(FRAMES)
         .for_each(|(line, frame)| stack.push(line, frame));
     undo_source_map(&mut stack, lines);
     // A callback has no name, so it takes that of the function around it.

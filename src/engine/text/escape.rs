@@ -1,5 +1,7 @@
 //! Turns a raw line into what a terminal would leave on the screen.
 
+use wide::u8x16;
+
 const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
@@ -25,10 +27,26 @@ pub(super) struct Screen {
     pub stamp: Option<i64>,
 }
 
-/// Whether `raw` can be shown as it is. Written without early exit so that it vectorises.
+/// Whether `raw` can be shown as it is.
 pub(super) fn is_plain(raw: &[u8]) -> bool {
-    let special = raw.iter().fold(false, |any, &byte| any | ((byte < 0x20) & (byte != b'\t')) | (byte == b'^'));
-    !special && !raw.starts_with(BYTE_ORDER_MARK)
+    plain_run(raw) == raw.len() && !raw.starts_with(BYTE_ORDER_MARK)
+}
+
+/// How many bytes come before the first that may start a control sequence.
+#[inline(always)]
+fn plain_run(text: &[u8]) -> usize {
+    let (lanes, rest) = text.as_chunks::<16>();
+    for (index, lane) in lanes.iter().enumerate() {
+        let bytes = u8x16::from_array(*lane);
+        let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+        let is_control = (bytes & u8x16::splat(0xe0)).simd_eq(u8x16::splat(0));
+        let special = ((is_control & !is(b'\t')) | is(b'^')).to_bitmask();
+        if special != 0 {
+            return 16 * index + special.trailing_zeros() as usize;
+        }
+    }
+    let is_special = |&byte: &u8| (byte < 0x20 && byte != b'\t') || byte == b'^';
+    16 * lanes.len() + rest.iter().position(is_special).unwrap_or(rest.len())
 }
 
 pub(super) fn draw(raw: &[u8], keep_colours: bool) -> Screen {
@@ -36,7 +54,7 @@ pub(super) fn draw(raw: &[u8], keep_colours: bool) -> Screen {
     let mut rest = raw.strip_prefix(BYTE_ORDER_MARK).unwrap_or(raw);
     let mut returned = false;
     while !rest.is_empty() {
-        let run = rest.iter().position(|&byte| (byte < 0x20 && byte != b'\t') || byte == b'^').unwrap_or(rest.len());
+        let run = plain_run(rest);
         // Some services store the escape byte spelled out.
         let run = if run == 0 && rest[0] == b'^' && !rest.starts_with(b"^[[") { 1 } else { run };
         if run > 0 {

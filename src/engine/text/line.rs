@@ -37,8 +37,7 @@ impl<'a> Line<'a> {
         let mut screen = escape::draw(raw, keep_colours);
         let mut markers = Vec::new();
         // A service adds its prefix after the terminal has had the line, so an overwrite spares the prefix.
-        let first_end = screen.returns.first().copied().unwrap_or(screen.text.len());
-        let start = prefix::peel(&screen.text[..first_end]).hidden;
+        let start = screen.returns.first().map_or(0, |&end| prefix::peel(&screen.text[..end]).hidden);
         let (mut from, mut overwritten) = (start, start);
         for end in screen.returns.iter().copied().chain([screen.text.len()]) {
             let part = &screen.text[from..end];
@@ -83,12 +82,13 @@ impl<'a> Line<'a> {
 
     /// The line without its CI prefix, as a reader wants it. Quote marks and a level such as `[ERROR]` stay.
     pub fn shown(&self) -> &str {
-        self.visible[self.prefix.hidden..].trim_end()
+        self.visible[self.prefix.hidden..].trim_ascii_end()
     }
 
     /// The tool's own text: no prefix, quote mark, level or trailing space. Indentation stays.
+    #[inline(always)]
     pub fn text(&self) -> &str {
-        self.visible[self.prefix.end..].trim_end()
+        self.visible[self.prefix.end..].trim_ascii_end()
     }
 
     /// How many `>` stood before the text. Some tools print one, so compare it with a neighbour's.
@@ -127,7 +127,10 @@ impl<'a> Line<'a> {
 }
 
 fn is_marker(part: &[u8]) -> bool {
-    MARKERS.iter().any(|marker| part.starts_with(marker)) && part.contains(&b':') && !part.contains(&b' ')
+    matches!(part.first(), Some(b's' | b't'))
+        && MARKERS.iter().any(|marker| part.starts_with(marker))
+        && part.contains(&b':')
+        && !part.contains(&b' ')
 }
 
 #[cfg(test)]

@@ -10,20 +10,23 @@ use crate::limits::{LINE_BYTES, LINES_AHEAD, LINES_BEHIND};
 /// How many lines of other streams may come between two lines of one block.
 const INTERLEAVED: usize = 100;
 
+/// Cleaned lines are kept this many to an allocation, since neighbours are read together.
+const PAGE: usize = 8;
+
 pub(crate) struct Window<'t> {
     text: &'t [u8],
     /// Where each line starts, then where the last one ends.
     starts: &'t [u32],
     first_number: u64,
-    lines: Vec<OnceCell<Box<Line<'t>>>>,
+    pages: Vec<OnceCell<Box<[OnceCell<Line<'t>>; PAGE]>>>,
     /// What may be read depends on this line alone, never on how much else is at hand.
     focus: Cell<usize>,
 }
 
 impl<'t> Window<'t> {
     pub fn new(text: &'t [u8], starts: &'t [u32], first_number: u64) -> Self {
-        let lines = std::iter::repeat_with(OnceCell::new).take(starts.len() - 1).collect();
-        Self { text, starts, first_number, lines, focus: Cell::new(0) }
+        let pages = std::iter::repeat_with(OnceCell::new).take(starts.len().div_ceil(PAGE)).collect();
+        Self { text, starts, first_number, pages, focus: Cell::new(0) }
     }
 
     /// Moves the readable range to lie around this line.
@@ -47,13 +50,14 @@ trait Lines {
 impl Lines for Window<'_> {
     fn line(&self, index: usize) -> &Line<'_> {
         let raw = || &self.text[self.starts[index] as usize..self.starts[index + 1] as usize - 1];
-        self.lines[index].get_or_init(|| Box::new(Line::new(clip(raw()))))
+        let page = self.pages[index / PAGE].get_or_init(Default::default);
+        page[index % PAGE].get_or_init(|| Line::new(clip(raw())))
     }
 
     fn get(&self, number: u64) -> Option<At<'_>> {
         let index = usize::try_from(number.checked_sub(self.first_number)?).ok()?;
         let focus = self.focus.get();
-        let in_range = index + LINES_BEHIND >= focus && index <= focus + LINES_AHEAD && index < self.lines.len();
+        let in_range = index + LINES_BEHIND >= focus && index <= focus + LINES_AHEAD && index + 1 < self.starts.len();
         in_range.then(|| self.at(index))
     }
 }
