@@ -7,6 +7,8 @@ use crate::report::Outcome;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["passed", "passing", "fail", "succe"], read };
 
+/// A summary with no number in it is a few words.
+const WORDED_BYTES: usize = 60;
 /// Summaries are short.
 const LINE_BYTES: usize = 200;
 
@@ -27,9 +29,16 @@ static PASSED: Pattern = Pattern::list(
 (?i)^\W*(?:build succe|all (?:\d+ )?tests (?:passed|successful)|test run successful)",
 );
 
+/// Whether a number stands alone in it, as a count does.
+fn has_count(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|bytes| bytes[1].is_ascii_digit() && b" =:(".contains(&bytes[0]) && bytes[2] != b'.')
+        || text.starts_with(|c: char| c.is_ascii_digit())
+}
+
 fn read(at: At, out: &mut Findings) {
     let text = at.trimmed();
-    if text.len() > LINE_BYTES {
+    // Most lines that hold these words are the names of tests.
+    if text.len() > LINE_BYTES || (text.len() > WORDED_BYTES && !has_count(text)) {
         return;
     }
     if FAILED.is_match(text) {

@@ -27,6 +27,10 @@ pub(super) const DETECTOR: Detector = Detector {
 
 fn read(at: At, out: &mut Findings) {
     let text = at.trimmed();
+    // Facts are stated by the service or a tool's banner, never in the middle of a sentence.
+    if text.starts_with(|c: char| c.is_ascii_lowercase()) && !text.starts_with("platform ") {
+        return;
+    }
     let facts = [
         ("job", pattern!(r"^Complete job name: (.+)")),
         ("image", pattern!(r"^Image: (\S+)$")),

@@ -1,6 +1,7 @@
 //! The recent raw text of a log, indexed by line, and the lines in it that woke a detector.
 
 use std::collections::VecDeque;
+use std::mem::replace;
 
 use super::Window;
 use crate::engine::scan::{Scanner, Sleepers, Triggers};
@@ -67,19 +68,44 @@ impl Backlog {
         }
     }
 
-    /// The lines at hand, and those up to `last` that woke a detector.
-    pub fn take(&mut self, last: u64) -> (Window<'_>, impl Iterator<Item = (u64, Sleepers)>) {
-        let due = self.wakes.partition_point(|&(number, _)| number <= last);
-        (Window::new(&self.text, &self.starts, self.first_number), self.wakes.drain(..due))
+    /// Hands over the lines up to `last`, with those around them. It keeps what later lines can look back to, in the
+    /// memory of `spare`.
+    pub fn cut(&mut self, last: u64, spare: Batch) -> Batch {
+        let Batch { mut text, mut starts, mut wakes, .. } = spare;
+        let dropped = last.saturating_sub(LINES_BEHIND as u64).saturating_sub(self.first_number) as usize;
+        let offset = self.starts[dropped];
+        text.clear();
+        text.extend_from_slice(&self.text[offset as usize..]);
+        starts.clear();
+        starts.extend(self.starts[dropped..].iter().map(|start| start - offset));
+        wakes.clear();
+        wakes.extend(self.wakes.drain(..self.wakes.partition_point(|&(number, _)| number <= last)));
+        let first_number = self.first_number;
+        self.first_number += dropped as u64;
+        Batch {
+            text: replace(&mut self.text, text),
+            starts: replace(&mut self.starts, starts),
+            first_number,
+            wakes,
+            last,
+        }
     }
+}
 
-    /// Drops the lines that nothing after `done` can look back to.
-    pub fn forget(&mut self, done: u64) {
-        let count = (done.saturating_sub(LINES_BEHIND as u64).saturating_sub(self.first_number)) as usize;
-        let bytes = self.starts[count];
-        self.text.drain(..bytes as usize);
-        self.starts.drain(..count);
-        self.starts.iter_mut().for_each(|start| *start -= bytes);
-        self.first_number += count as u64;
+/// Lines that are ready for the detectors.
+#[derive(Default)]
+pub(crate) struct Batch {
+    text: Vec<u8>,
+    starts: Vec<u32>,
+    first_number: u64,
+    /// The lines to show, and to whom.
+    pub wakes: Vec<(u64, Sleepers)>,
+    /// The last line to show. Those after it are there to be read on to.
+    pub last: u64,
+}
+
+impl Batch {
+    pub fn window(&self) -> Window<'_> {
+        Window::new(&self.text, &self.starts, self.first_number)
     }
 }

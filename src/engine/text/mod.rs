@@ -8,7 +8,7 @@ mod prefix;
 mod time;
 mod window;
 
-pub(crate) use backlog::{Backlog, PIECE_BYTES};
+pub(crate) use backlog::{Backlog, Batch, PIECE_BYTES};
 pub use decode::{Decoder, NotText};
 pub use escape::Colour;
 pub use line::Line;

@@ -1,19 +1,19 @@
 //! Takes a log in chunks and keeps bounded state. The result never depends on where the chunks split.
 
+mod reader;
+
+use reader::Reader;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::assemble::Findings;
 use super::detectors::{self, Detectors};
 use super::test_report::Intake;
-use super::text::{Backlog, PIECE_BYTES};
+use super::text::{Backlog, Batch, PIECE_BYTES};
 use crate::limits::LINES_AHEAD;
 use crate::report::LogReport;
 
 /// Lines and bytes to gather before reading them: enough that moving the window on costs little.
 const BATCH_LINES: u64 = 12_000;
-const BATCH_BYTES: usize = 8 << 20;
-/// A log that states when it started does so at once.
-const OPENING_LINES: usize = 50;
+const BATCH_BYTES: usize = 4 << 20;
 
 /// Ways to run the engine that serve to check it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,16 +29,16 @@ pub enum Mode {
 
 pub struct Analyzer {
     name: String,
-    mode: Mode,
     detectors: &'static Detectors,
     intake: Intake,
     backlog: Backlog,
-    findings: Findings,
+    reader: Reader,
+    /// A batch that has been read, kept for its memory.
+    spare: Option<Batch>,
     digest: Xxh3Default,
     bytes: u64,
-    /// The last line that the detectors have seen.
+    /// The last line that has gone to the reader.
     done: u64,
-    started: Option<i64>,
 }
 
 impl Analyzer {
@@ -47,17 +47,17 @@ impl Analyzer {
     }
 
     pub fn with_mode(name: impl Into<String>, mode: Mode) -> Self {
+        let detectors = if mode == Mode::WithoutParsers { &detectors::GENERAL } else { &detectors::ALL };
         Self {
             name: name.into(),
-            mode,
-            detectors: if mode == Mode::WithoutParsers { &detectors::GENERAL } else { &detectors::ALL },
+            detectors,
             intake: Intake::new(),
             backlog: Backlog::new(),
-            findings: Findings::default(),
+            reader: Reader::new(mode, detectors),
+            spare: None,
             digest: Xxh3Default::new(),
             bytes: 0,
             done: 0,
-            started: None,
         }
     }
 
@@ -77,55 +77,31 @@ impl Analyzer {
             let ready = self.backlog.lines().saturating_sub(LINES_AHEAD as u64);
             let waiting = ready.saturating_sub(self.done);
             if waiting >= BATCH_LINES || (waiting >= LINES_AHEAD as u64 && self.backlog.held_bytes() >= BATCH_BYTES) {
-                self.read_to(ready);
-                self.backlog.forget(self.done);
+                self.spare = self.reader.read(self.backlog.cut(ready, self.spare.take().unwrap_or_default()));
+                self.done = ready;
             }
         }
     }
 
-    fn read_to(&mut self, last: u64) {
-        let (window, woken) = self.backlog.take(last);
-        if self.done == 0 && last > 0 {
-            let first = window.focus(1);
-            let mut times = std::iter::once(first).chain(first.all_below()).take(OPENING_LINES);
-            self.started = times.find_map(|line| line.time().filter(|time| time.dated)).map(|time| time.ms);
-        }
-        let mut show = |(number, sleepers)| self.detectors.wake(sleepers, window.focus(number), &mut self.findings);
-        if self.mode == Mode::WithoutScan {
-            (self.done + 1..=last).map(|number| (number, !0)).for_each(&mut show);
-        } else {
-            woken.for_each(&mut show);
-        }
-        self.done = last;
-    }
-
     /// What is known so far. Later lines can change it: a verdict comes last.
     pub fn snapshot(&self) -> LogReport {
-        self.describe(self.findings.clone().into_report(self.done))
+        self.intake.restore(self.describe()(self.reader.snapshot()))
     }
 
     pub fn finish(mut self) -> LogReport {
         let rest = self.intake.close();
         self.append(&rest);
         self.backlog.close(self.detectors.triggers());
-        let lines = self.backlog.lines();
-        self.read_to(lines);
-        if lines > 0 {
-            self.findings.log_ended(self.backlog.take(lines).0.focus(lines));
-        }
-        let found = std::mem::take(&mut self.findings).into_report(lines);
-        self.describe(found)
+        let describe = self.describe();
+        let last = self.backlog.cut(self.backlog.lines(), Batch::default());
+        self.intake.restore(describe(self.reader.finish(&last)))
     }
 
-    fn describe(&self, found: LogReport) -> LogReport {
-        self.intake.restore(LogReport {
-            name: self.name.clone(),
-            lines: self.backlog.lines(),
-            bytes: self.bytes,
-            digest: format!("{:016x}", self.digest.digest()),
-            started: self.started,
-            ..found
-        })
+    /// Adds what is known of the text to what was found in it.
+    fn describe(&self) -> impl FnOnce(LogReport) -> LogReport + use<> {
+        let (name, lines, bytes) = (self.name.clone(), self.backlog.lines(), self.bytes);
+        let digest = format!("{:016x}", self.digest.digest());
+        move |found| LogReport { name, lines, bytes, digest, ..found }
     }
 }
 
@@ -139,7 +115,6 @@ pub fn analyze(name: impl Into<String>, text: &[u8]) -> LogReport {
 /// Compiles the patterns that most logs need, so that a first paste does not wait for them.
 pub fn warm_up() {
     let mut analyzer = Analyzer::with_mode("", Mode::WithoutScan);
-    analyzer.push(b"$ make\nwarning: x\na.c:1:2: error: b 3\nError: c\n    at f (a.js:1:2)\nfailed\n");
-    analyzer.push(b"##[error]Process completed with exit code 1.\n");
+    analyzer.push(include_bytes!("warm_up.log"));
     analyzer.finish();
 }
