@@ -118,7 +118,10 @@ pub(crate) fn read_ending(last: At, first: u64, known: impl Fn(u64) -> Option<St
     {
         // A paragraph opens with what it is about; of running output, only the end is known to matter.
         let start = paragraph.last().copied().filter(|line| line.previous().is_none_or(At::is_blank));
-        picks.push((Strength::LastOutput, start.unwrap_or(nearest)));
+        let line = start.unwrap_or(nearest);
+        if picks.iter().all(|(_, pick)| pick.number != line.number) {
+            picks.push((Strength::LastOutput, line));
+        }
     }
     ending.guesses =
         picks.into_iter().map(|(strength, line)| super::located::refine(super::guess(line, strength))).collect();

@@ -57,11 +57,11 @@ impl LoudLines {
     }
 
     /// The close reading's guesses, and those from the part of the step before it.
-    pub fn merge(self, first: u64, ending: &mut Ending) -> Vec<Found> {
+    pub fn merge(self, first: u64, last: u64, ending: &mut Ending) -> Vec<Found> {
         let earlier =
             self.markers.into_iter().chain(self.messages).filter(|it| (first..ending.first).contains(&it.line));
         let mut guesses: Vec<Found> = earlier.collect();
         guesses.append(&mut ending.guesses);
-        guesses.into_iter().map(super::with_kind).collect()
+        guesses.into_iter().map(|guess| super::offered(guess, last)).collect()
     }
 }

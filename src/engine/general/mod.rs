@@ -17,7 +17,7 @@ pub(crate) use words::{Reading, is_last_words, reading};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
-use crate::report::{Kind, Role};
+use crate::report::{Evidence, Kind, Role};
 
 /// Lines of a guess's block that are shown.
 const BLOCK_LINES: usize = 10;
@@ -43,8 +43,14 @@ pub(crate) fn guess(at: At, strength: Strength) -> Found {
     found.showing(context, Role::Context)
 }
 
-/// Tells a guess's kind from its wording. That is slow, so it waits until the guess is offered.
-pub(crate) fn with_kind(mut found: Found) -> Found {
+/// Ends a guess's block at `last` or at a runner's last words, and tells its kind from its wording. Both are slow,
+/// so they wait until the guess is offered.
+pub(crate) fn offered(mut found: Found, last: u64) -> Found {
+    let is_beyond = |line: &&Evidence| line.line > found.line && (line.line > last || is_last_words(line.text.trim()));
+    if let Some(end) = found.evidence.iter().find(is_beyond).map(|line| line.line) {
+        found.evidence.retain(|line| line.line < end);
+        found.span.last = end - 1;
+    }
     if found.cause.kind == Kind::Unknown {
         found.cause.kind = kind::of(&found.cause.message);
     }
@@ -92,7 +98,6 @@ pub(crate) fn guess_in(first: At, last: At) -> Option<Found> {
     if line.number == last.number {
         found = found.message(line.trimmed());
     }
-    found.evidence.retain(|evidence| (first.number..=last.number).contains(&evidence.line));
-    found.span.last = found.span.last.min(last.number);
-    Some(with_kind(found))
+    found.evidence.retain(|evidence| evidence.line >= first.number);
+    Some(offered(found, last.number))
 }

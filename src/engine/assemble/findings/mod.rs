@@ -209,7 +209,7 @@ impl Findings {
             .collect();
         let known = |line| parsed.iter().filter(|(span, _)| span.contains(line)).map(|(_, strength)| *strength).max();
         let mut ending = general::read_ending(last, first, known);
-        let guesses = std::mem::take(&mut self.loud).merge(first, &mut ending);
+        let guesses = std::mem::take(&mut self.loud).merge(first, last.number, &mut ending);
         self.job.causes.extend(guesses);
         ending
     }
