@@ -1,10 +1,14 @@
 //! Some of a report's pieces, put together again as a smaller report that counts what it leaves out.
 
+use std::cell::LazyCell;
+
 use super::pieces::{Piece, Place, Tier};
+use crate::engine::fingerprint;
+use crate::limits::LINK_TEXT_CHARS;
 use crate::link;
 use crate::report::{
-    Baseline, Bookmark, Cause, Choice, Evidence, Failure, Group, KnownMatch, LeftOut, LogReport, Member, Occurrence,
-    Report, Shared, View,
+    Baseline, Bookmark, Cause, Choice, Evidence, Failure, Frame, Group, KnownMatch, LeftOut, LogReport, Member,
+    Occurrence, Report, Shared, View,
 };
 
 /// What to take from a report.
@@ -56,6 +60,9 @@ impl<T: Default> Taken<T> {
 /// Tests and occurrences that come with a failure before any piece adds more.
 const FIRST_FEW: usize = 4;
 
+/// A list that is no piece of its own may have one item for this many characters that a text may have.
+const CHARS_PER_ITEM: usize = 16;
+
 impl Plan {
     pub fn new(pieces: &[(Tier, Piece)], text_chars: usize) -> Self {
         let mut plan = Self { logs: Taken::default(), text_chars };
@@ -86,7 +93,7 @@ impl Plan {
 
     /// The first items of a list that is no piece of its own.
     fn some<T: Clone>(&self, list: &[T]) -> Vec<T> {
-        first(list, (self.text_chars / 16).max(1))
+        first(list, (self.text_chars / CHARS_PER_ITEM).max(1))
     }
 
     /// The planned parts of `shared`, with their texts still whole.
@@ -168,7 +175,7 @@ impl Plan {
             evidence: pick(&failure.evidence, &plan.evidence),
             reasons: if plan.reasons { failure.reasons.clone() } else { Vec::new() },
             cause: Cause {
-                frames: if plan.frames { frames.clone() } else { self.some(&frames[..keyed_frames(failure)]) },
+                frames: if plan.frames { frames.clone() } else { self.some(keyed_frames(&failure.cause)) },
                 ..failure.cause.clone()
             },
             key: self.some(&failure.key),
@@ -226,12 +233,15 @@ impl Plan {
     }
 }
 
-/// How many frames today's rules need to key the cause again: through the last that its key names, and one more.
-fn keyed_frames(failure: &Failure) -> usize {
-    let counted = || failure.key.iter().filter(|part| part.ignored.is_none() && !part.text.is_empty());
-    let frames = &failure.cause.frames;
-    let named = counted().filter_map(|part| frames.iter().position(|frame| frame.function.ends_with(&part.text)));
-    named.max().map_or(3, |last| last + 2).min(frames.len())
+/// The first few frames, as many as it takes to key the cause again.
+fn keyed_frames(cause: &Cause) -> &[Frame] {
+    let fingerprint =
+        |frames: &[Frame]| fingerprint::of(&fingerprint::key(&Cause { frames: frames.to_vec(), ..cause.clone() }));
+    let whole = LazyCell::new(|| fingerprint(&cause.frames));
+    let mut starts = (FIRST_FEW..cause.frames.len().min(LINK_TEXT_CHARS / CHARS_PER_ITEM))
+        .step_by(2)
+        .map(|count| &cause.frames[..count]);
+    starts.find(|start| fingerprint(start) == *whole).unwrap_or(&cause.frames)
 }
 
 fn bears_on(choice: &Choice, logs: &[LogReport]) -> bool {
