@@ -58,10 +58,14 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
         let is_secret = match meaning {
             Name::Secret if is_quoted || is_tight && (is_variable || is_flag) => true,
             _ if !is_quoted && is_code(name, value) => false,
-            Name::Secret => is_tight || is_last && separator.contains(':') && !is_test(name) || looks_made_up(value, 6),
+            Name::Secret => is_tight || is_last && !is_test(name) || looks_made_up(value, 6),
             // An image and its tag: `shop-auth:1.2.3-rc1`.
             Name::Ambiguous if separator == ":" && !is_quoted => false,
-            Name::Ambiguous => looks_made_up(value, if is_tight || is_quoted { 8 } else { 16 }),
+            Name::Ambiguous if is_tight || is_quoted => {
+                looks_made_up(value, 8)
+                    || value.len() >= 12 && !value.contains(' ') && name.to_ascii_lowercase().ends_with("token")
+            }
+            Name::Ambiguous => looks_made_up(value, 16),
         };
         if is_secret {
             found.push(Found { range: start..start + value.len(), kind: MaskKind::Password });
@@ -74,6 +78,10 @@ fn classify(name: &str, before: &str) -> Option<Name> {
     let (last, rest) = words.split_last()?;
     let previous = rest.last().map_or("", String::as_str);
     let is_variable = !name.contains(char::is_lowercase);
+    // Vault's `secret_id` is no mere name.
+    if previous == "secret" && last == "id" {
+        return Some(Name::Ambiguous);
+    }
     if has(HARMLESS, last) || has(HARMLESS, previous) || name.ends_with("PublicKeyToken") {
         return None;
     }

@@ -116,9 +116,12 @@ fn is_address(before: &str, address: &str, after: &str) -> bool {
     // `git@host:path` is a remote, and `name@file.ext:12` a stack frame.
     let is_place = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|next: char| next.is_alphanumeric()))
         && (after[1..].starts_with(|next: char| next.is_ascii_digit()) || after.contains('/'));
-    let is_code = ending.contains(char::is_uppercase) && ending.contains(char::is_lowercase) || after.starts_with('(');
+    let is_code = ending.len() > 3 && ending.contains(char::is_uppercase) && ending.contains(char::is_lowercase)
+        || after.starts_with('(');
     let is_host_name =
         ending == "localhost" || after.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    let name = address.split('@').next().unwrap_or_default();
+    let is_id = name.len() >= 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
     let is_version = address.split_once('@').is_some_and(|(_, domain)| {
         domain.trim_start_matches('v').split('.').take(2).all(|part| part.starts_with(|c: char| c.is_ascii_digit()))
     });
@@ -126,6 +129,7 @@ fn is_address(before: &str, address: &str, after: &str) -> bool {
         || is_place
         || is_code
         || is_host_name
+        || is_id
         || is_version
         || address.starts_with("git@")
         || NOT_DOMAINS.split_whitespace().any(|name| name == ending))

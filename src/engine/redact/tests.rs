@@ -61,6 +61,7 @@ fn masks_headers_and_parts_of_urls() {
             "Cookie: «session=abc; theme=dark»",
             "X-Api-Key: «0123456789abcdef»",
             "postgres://app:«hunter2»@db.example.org:5432/shop",
+            "amqp://app:«ab/cd+ef»@queue",
             "redis://:«p@ss!word»@cache:6379",
             "https://«0123456789abcdef0123456789abcdef»@example.org/a.git",
             "https://example.org/a.log?sv=2024-01-01&sig=«a%2Bb%3D»&se=2026",
@@ -86,6 +87,9 @@ fn masks_values_by_their_name() {
             "SMTP_PASS='«correct horse»' ./send",
             "login failed: password=«swordfish», user=app",
             "password: «swordfish»",
+            "password = «swordfish»",
+            "github_token=«correcthorsebattery»",
+            "VAULT_SECRET_ID=«0f1e2d3c-4b5a»",
             r#"{"clientSecret": "«a b\"c»", "id": 1}"#,
             r#"{\"api_key\":\"«abcdef»\"}"#,
             "connect(password='«swordfish»')",
@@ -103,7 +107,12 @@ fn masks_values_by_their_name() {
 #[test]
 fn masks_people() {
     assert_masks(
-        &["Author: A <«a.b+ci@mail.example.org»>", "to «zoë@example.de».", "?to=«a%40example.org»&b"],
+        &[
+            "Author: A <«a.b+ci@mail.example.org»>",
+            "to «zoë@example.de».",
+            "«Li.Wu@Example.Com»",
+            "?to=«a%40example.org»&b",
+        ],
         "[email]",
     );
     assert_masks(
@@ -148,6 +157,7 @@ fn leaves_what_only_looks_private() {
         "ssh://deploy@example.org/a http://example.org:8080/a@b",
         "/home/runner/work/shop/src/home/index.ts app/views/home/show https://example.org/home/news",
         "hostname: 0f1e@2.worker-east-1 room@chat.localhost",
+        "hostname: 0f1e2d3c-4b5a-6978-8796-a5b4c3d2e1f0@7.workers.example.org",
         "pushing team/shop-auth:1.2.3-dev.20260102030405",
         "server-password: DEPLOY_TOKEN",
         "task-0123456789abcdef0123456789abcdef",
