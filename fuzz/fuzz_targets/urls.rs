@@ -28,7 +28,7 @@ impl Web for Replies<'_> {
     }
 
     fn has_token(&self, _: &str) -> bool {
-        self.0.borrow().clone().count() % 2 == 0
+        self.0.borrow().clone().count().is_multiple_of(2)
     }
 }
 

@@ -8,7 +8,9 @@ mod blocks;
 pub(crate) mod compare;
 mod group;
 pub(crate) mod history;
-pub(crate) mod known;
+/// Public only for the fuzz targets; no part of the API.
+#[doc(hidden)]
+pub mod known;
 mod near;
 #[cfg(test)]
 mod samples;

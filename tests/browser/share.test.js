@@ -77,7 +77,7 @@ pageTest("a link opens on the sender's view, masked, without the worker or any o
   await settled(reader);
   assert.deepEqual(await headlines(reader), (await headlines(page)).map((it) => it.replace(TOKEN, "[masked]")));
   assert.equal(await reader.title(), await page.title());
-  await reader.locator(".findings .evidence").getByText("/home/[user]/shop/cart.py").waitFor();
+  await reader.locator(".evidence-lines").getByText("/home/[user]/shop/cart.py").waitFor();
   assert.match(await reader.locator(".viewer-chip").textContent(), /step 20/);
 
   releaseWorker();
@@ -88,12 +88,13 @@ pageTest("a link opens on the sender's view, masked, without the worker or any o
   // The reader's own choice goes into the link that they pass on.
   await reader.locator(".headline", { hasText: "ValueError" }).click();
   const third = await open(await copyLink(reader));
-  await third.locator(".findings .evidence").getByText("deploy.py").waitFor();
+  await third.locator(".evidence-lines").getByText("deploy.py").waitFor();
 });
 
 pageTest("a link to a later occurrence holds that occurrence's lines", async ({ page, open }) => {
-  const again = traceback("cart", "KeyError: 'total'");
-  await paste(page, `${steps(1, 100)}${again}${steps(105, 200)}${again}${steps(205, 300)}`);
+  const first = traceback("cart", "KeyError: 'total'");
+  const again = first.replace("line 7", "line 9");
+  await paste(page, `${steps(1, 100)}${first}${steps(105, 200)}${again}${steps(205, 300)}`);
   await page.locator(".findings").getByRole("button", { name: /line 204/i }).click();
   const reader = await open(await copyLink(page));
   await line(reader, 204).and(reader.locator(".cause")).getByText("KeyError").waitFor();
