@@ -19,6 +19,8 @@ pub(super) struct Table {
     tolerated: BTreeMap<String, Entry>,
     /// The fingerprint of each text seen, tolerated or not. A copy needs no key of its own.
     printed: HashMap<(u64, bool), String>,
+    /// The lowest score in the list, once it is full.
+    lowest_listed: Option<i32>,
     left_out: usize,
     has_more_tolerated: bool,
     has_more_occurrences: bool,
@@ -52,6 +54,11 @@ impl Table {
                     if is_tolerated { &mut self.tolerated } else { &mut self.failures }.get_mut(fingerprint)
             {
                 self.has_more_occurrences |= !entry.add_copy(&one);
+                continue;
+            }
+            // A later line loses a tie, so once the list is full it takes a better score to be worth a key.
+            if !is_tolerated && self.lowest_listed.is_some_and(|lowest| one.score <= lowest) {
+                self.left_out += 1;
                 continue;
             }
             complete(&mut one.found.cause);
@@ -100,6 +107,7 @@ impl Table {
             let cut = *ranks.select_nth_unstable(FAILURES).1;
             self.failures.retain(|_, entry| entry.rank() < cut);
             self.left_out += ranks.len() - self.failures.len();
+            self.lowest_listed = self.failures.values().map(|entry| entry.best.score).min();
         }
     }
 
