@@ -1,4 +1,4 @@
-// Makes the pictures in the README and docs/guide.md from the built site: node scripts/pictures.js
+// Makes the pictures in the README, docs/guide.md and docs/sharing.md from the built site: node scripts/pictures.js
 import path from "node:path";
 import { clipboard, launch, openExample, ROOT, serveSite, visit } from "../tests/browser/harness.js";
 
@@ -32,6 +32,9 @@ try {
   const page = await open(site.url, { viewport: { width: 1400, height: 860 } });
   await openExample(page);
   await picture("screenshot", page);
+  await page.getByRole("button", { name: "Share…" }).click();
+  await picture("share", page, "dialog[open]");
+  await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "Copy link" }).click();
   await page.getByRole("status").getByText(/copied/i).waitFor();
   await picture("link", await open(await clipboard(page), { viewport: { width: 380, height: 700 }, colorScheme: "dark" }));
