@@ -59,7 +59,7 @@ pub const PUBLISH_REST: f64 = 15.0;
 pub const HELPERS: usize = 4;
 
 /// Milliseconds that a load runs before it starts helpers: about what starting one costs.
-pub const HELPER_AFTER_MS: f64 = 150.0;
+pub const HELPER_AFTER_MS: f64 = 300.0;
 
 /// Logs that may wait for one helper: enough that it is never idle.
 pub const HELPER_QUEUE: usize = 3;

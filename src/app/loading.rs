@@ -6,7 +6,8 @@ use std::rc::Rc;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::File;
 
 use super::{App, browser, format, kept};
 use crate::protocol::logs::{Adopt, Cancel, Close, Load, LogStatus, NumberFrom, Progress, Snapshot};
@@ -40,7 +41,7 @@ struct Session {
 /// An input, kept so that it can be loaded again.
 struct Opened {
     request: Vec<u8>,
-    files: Vec<JsValue>,
+    files: RefCell<Vec<JsValue>>,
     /// Empty while it loads.
     logs: RefCell<Vec<LogId>>,
 }
@@ -125,7 +126,7 @@ impl App {
     pub fn load(&self, input: Input, files: Vec<JsValue>) {
         self.dismiss_alerts();
         match encode(&Load(input).into_request()) {
-            Ok(request) => self.open(&Opened { request, files, logs: RefCell::default() }),
+            Ok(request) => self.open(&Opened { request, files: files.into(), logs: RefCell::default() }),
             Err(problem) => self.alert(problem),
         }
     }
@@ -138,7 +139,7 @@ impl App {
             session.opened.push(input.clone());
         });
         self.keep_for_reload();
-        let (app, answer) = (*self, self.send(Ok(request.clone()), files));
+        let (app, answer) = (*self, self.send(Ok(request.clone()), &files.borrow()));
         self.while_busy(async move { app.opened(input, answer.await.and_then(|(body, _)| decode(&body))) });
     }
 
@@ -207,8 +208,10 @@ impl App {
         }
         self.tell(Close(vec![id]));
         self.loading.session.write_value().opened.retain(|input| *input.logs.borrow() != [id]);
-        for input in &self.loading.session.read_value().opened {
+        let name = untrack(|| self.log(id, |log| log.name.clone()));
+        for input in self.loading.session.read_value().opened.iter().filter(|input| input.logs.borrow().contains(&id)) {
             input.logs.borrow_mut().retain(|log| *log != id);
+            input.files.borrow_mut().retain(|file| file.dyn_ref().map(File::name) != name);
         }
         self.keep_for_reload();
     }
@@ -248,7 +251,7 @@ impl App {
 
     fn keep_for_reload(&self) {
         let opened = self.loading.session.read_value().opened.clone();
-        kept::keep(*self, opened.iter().flat_map(|input| input.files.clone()));
+        kept::keep(*self, opened.iter().flat_map(|input| input.files.borrow().clone()));
     }
 
     fn recover(&self, reason: &str, had_started: bool) {

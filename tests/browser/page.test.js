@@ -92,7 +92,7 @@ for (const file of ["page_bg.wasm", "worker_bg.wasm"]) {
     const page = await open(null);
     let release;
     const held = new Promise((resolve) => (release = resolve));
-    await page.context().route(`**/${file}`, (route) => held.then(() => route.continue()));
+    await page.context().route(`**/${file}*`, (route) => held.then(() => route.continue()));
     await page.goto(site.url);
     const pasted = paste(page, compilerError("early"));
     await page.locator('main[aria-busy="true"]').waitFor();
@@ -139,6 +139,17 @@ pageTest("a reload brings back what was pasted, and Clear can be undone", async 
   await visit(page, `${site.url}?a-fresh-visit`);
   await settled(page);
   assert.deepEqual(await headlines(page), []);
+});
+
+pageTest("a log that was closed stays closed after a reload", async ({ page }) => {
+  await chooseFiles(page, { "a.log": compilerError("alpha"), "b.log": compilerError("beta") });
+  await page.getByRole("button", { name: "Close this log" }).click();
+  await page.getByRole("heading", { name: "1 failure", exact: true }).waitFor();
+  await settled(page);
+  await page.reload();
+  await card(page).waitFor();
+  await settled(page);
+  assert.match((await headlines(page)).join("\n"), /^.*beta.*$/);
 });
 
 pageTest("the list filters by kind and text, and j and k walk what is left", async ({ page }) => {
