@@ -2,7 +2,7 @@
 import path from "node:path";
 import { clipboard, launch, openExample, ROOT, serveSite, visit } from "../tests/browser/harness.js";
 
-const [browser, site] = await Promise.all([launch(), serveSite()]);
+const [browser, site] = await Promise.all([launch(["--disable-lcd-text"]), serveSite()]);
 
 /**
  * @param {string} url
