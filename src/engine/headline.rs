@@ -84,9 +84,9 @@ fn short_function(name: &str) -> String {
 fn short_test(name: &str) -> String {
     let name = pattern!(r"^\S+\.(?:py::|[cm]?[jt]sx? (?:>|›) )|^(?:[a-z]\w*\.){2,}").replace(name, "");
     let surplus = name.chars().count().saturating_sub(TEST_CHARS);
-    if surplus == 0 {
-        name.into_owned()
-    } else {
-        std::iter::once('…').chain(name.chars().skip(surplus + 1)).collect()
+    // A sentence reads from its start.
+    if surplus == 0 || name.matches(' ').count() > 8 {
+        return clip(&name, TEST_CHARS);
     }
+    std::iter::once('…').chain(name.chars().skip(surplus + 1)).collect()
 }

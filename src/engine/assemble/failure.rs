@@ -29,8 +29,9 @@ pub(super) fn complete(cause: &mut Cause) {
         .iter()
         .zip(&origins)
         .filter(|(frame, _)| frame.location.as_ref().is_some_and(|it| it.line.is_some()));
-    let mut telling = in_source.filter(|(_, origin)| !matches!(origin, Origin::Runtime | Origin::Library));
-    cause.location = telling.next().and_then(|(frame, _)| frame.location.clone());
+    let first = |wanted: &[Origin]| in_source.clone().find(|(_, origin)| wanted.contains(origin));
+    let telling = first(&[Origin::Own, Origin::Entry]).or_else(|| first(&[Origin::Utility]));
+    cause.location = telling.and_then(|(frame, _)| frame.location.clone());
 }
 
 /// A failure with one occurrence.

@@ -10,6 +10,7 @@ use crate::report::{Kind, Role};
 
 /// How far below a cause its signal or stack dump may stand.
 const EFFECT_LINES: u64 = 40;
+const ADJACENT_LINES: u64 = 6;
 /// Runners nest only so deep, but mentions can lie between a test and the one around it.
 const ENCLOSING: usize = 64;
 
@@ -93,7 +94,7 @@ fn innermost(tests: &[Test], line: u64, stream: u64) -> Option<usize> {
 fn add(list: &mut Vec<Found>, found: Found) {
     let explains = |cause: &&mut Found| {
         let can_abort = matches!(cause.cause.kind, Kind::Crash | Kind::Assertion | Kind::Exception);
-        can_abort && cause.strength >= Strength::Effect && found.span.first <= cause.span.last + EFFECT_LINES
+        can_abort && cause.strength >= Strength::Effect && found.span.first <= last_shown(cause) + EFFECT_LINES
     };
     let is_effect = found.strength == Strength::Effect && found.cause.kind == Kind::Crash;
     let previous = list.iter_mut().rev().take(8).find(|earlier| earlier.strength >= Strength::Effect);
@@ -104,7 +105,10 @@ fn add(list: &mut Vec<Found>, found: Found) {
         return list.push(if has_stack { found.strength(Strength::Fatal) } else { found });
     };
     cause.strength = if cause.strength == Strength::Logged { Strength::Fatal } else { cause.strength };
-    cause.span.last = cause.span.last.max(found.span.last);
+    // In a thread, prose can stand between the two.
+    if found.span.first <= cause.span.last + ADJACENT_LINES {
+        cause.span.last = cause.span.last.max(found.span.last);
+    }
     cause.command = cause.command.take().or(found.command);
     // An assertion names one function; the dump has its callers, below the signal handler.
     if cause.frame_lines.iter().all(|line| *line == cause.line) {
@@ -116,6 +120,10 @@ fn add(list: &mut Vec<Found>, found: Found) {
         line.role = if line.role == Role::Cause { Role::Detail } else { line.role };
         line
     }));
+}
+
+fn last_shown(found: &Found) -> u64 {
+    found.evidence.iter().map(|line| line.line).fold(found.span.last, u64::max)
 }
 
 /// A test fails once: by the first of its surest causes.

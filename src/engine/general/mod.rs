@@ -65,7 +65,10 @@ fn marked_test(at: At, mut found: Found) -> Found {
     let name = mark.replace(at.trimmed(), "");
     let is_reason = |line: &At| matches!(reading(*line), Reading::Message | Reading::Mention);
     let reason = at.until(|line| reading(line) == Reading::Marker).take(REASON_LINES).find(is_reason);
-    if name.len() > "Error:".len() {
+    // A download or a solver can be marked as failed too.
+    if let Some(reason) = reason.filter(|reason| outside_kind(reason.text()) == Some(Kind::Dependency)) {
+        found = found.message(reason.trimmed());
+    } else if name.len() > "Error:".len() {
         found = found.test(&name).message(reason.map_or("", At::trimmed));
         found.cause.kind = Kind::Test;
     }
