@@ -105,7 +105,7 @@ fn row(app: App, index: usize, fingerprint: String, chosen: Memo<Option<usize>>)
         let report = app.report.get();
         let Some(group) = report.groups.get(index) else { return ui::nothing() };
         let Some((_, first)) = group.failures(&report.logs).next() else { return ui::nothing() };
-        let tests = group.failures(&report.logs).map(|(_, failure)| failure.tests.len()).max();
+        let tests = group.failures(&report.logs).map(|(_, it)| it.tests.len().saturating_sub(it.aliases.len())).max();
         let mut counts = vec![format::count(group.occurrences, "occurrence")];
         counts.extend(tests.filter(|tests| *tests > 1).map(|tests| format::count(tests as u64, "test")));
         counts.extend((report.logs.len() > 1).then(|| format::count(group.logs.len() as u64, "log")));
