@@ -3,6 +3,8 @@
 use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
 use js_sys::{Array, Date};
 use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::File;
 
 use super::Call;
 use crate::limits::KEPT_MS;
@@ -50,6 +52,13 @@ async fn recall(database: &Database, tab: &JsValue) -> Result<Vec<JsValue>, idb:
     Ok(files)
 }
 
+/// A copy that does not depend on the database. In Firefox, a stored file may stop being readable once it is replaced.
+async fn detach(stored: &JsValue) -> Option<JsValue> {
+    let file: &File = stored.dyn_ref()?;
+    let bytes = JsFuture::from(file.array_buffer()).await.ok()?;
+    File::new_with_buffer_source_sequence(&Array::of1(&bytes), &file.name()).ok().map(JsValue::from)
+}
+
 fn blocked(_: idb::Error) -> Problem {
     Problem::new("A reload will not bring this log back", "The browser's storage is full or blocked for this site.")
 }
@@ -67,11 +76,13 @@ impl Handle<Recall> for Call {
     async fn handle(&self, Recall { tab }: Recall) -> Result<(), Problem> {
         let database = open().await.map_err(blocked)?;
         let files = recall(&database, &tab.into()).await;
+        for file in files.iter().flatten() {
+            self.attach(detach(file).await.unwrap_or_else(|| file.clone()));
+        }
         database.close();
         if files.as_ref().is_ok_and(|files| !files.is_empty()) {
             self.triage.expect_restore();
         }
-        files.map_err(blocked)?.into_iter().for_each(|file| self.attach(file));
-        Ok(())
+        files.map(drop).map_err(blocked)
     }
 }
