@@ -28,7 +28,7 @@ impl Scanner {
         self.hits.newlines.clear();
         self.hits.wakes.clear();
         self.candidates.resize(self.candidates.len().max(text.len() + BLOCK), 0);
-        let mut count = 0;
+        let (candidates, mut count) = (self.candidates.as_mut_slice(), 0);
         let mut previous = Classes::default();
         for offset in (0..text.len()).step_by(BLOCK) {
             let mut padded = [0; BLOCK + SLACK];
@@ -37,15 +37,19 @@ impl Scanner {
                 &padded
             });
             let classes = classify(block);
-            each_bit(classes.newline, |bit| self.hits.newlines.push((offset + bit) as u32));
-            each_bit(word_starts(classes, previous), |bit| {
+            let (mut newlines, mut starts) = (classes.newline, word_starts(classes, previous));
+            while newlines != 0 {
+                self.hits.newlines.push((offset + take_lowest(&mut newlines)) as u32);
+            }
+            while starts != 0 {
+                let bit = take_lowest(&mut starts);
                 // Written without a branch: whether a word passes the filter cannot be predicted.
-                self.candidates[count] = (offset + bit) as u32;
-                count += usize::from(triggers.may_start(*block[bit..].first_chunk().expect("the block has slack")));
-            });
+                candidates[count] = (offset + bit) as u32;
+                count += usize::from(triggers.may_start([block[bit], block[bit + 1], block[bit + 2], block[bit + 3]]));
+            }
             previous = classes;
         }
-        for &at in &self.candidates[..count] {
+        for &at in &candidates[..count] {
             let woken = triggers.woken_by(text.get(at as usize..).unwrap_or_default());
             if woken != 0 {
                 self.hits.wakes.push((at, woken));
@@ -56,11 +60,10 @@ impl Scanner {
 }
 
 #[inline(always)]
-fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
-    while bits != 0 {
-        visit(bits.trailing_zeros() as usize % BLOCK);
-        bits &= bits - 1;
-    }
+fn take_lowest(bits: &mut u64) -> usize {
+    let lowest = bits.trailing_zeros() as usize % BLOCK;
+    *bits &= *bits - 1;
+    lowest
 }
 
 /// A word starts after a non-letter, at a capital before a small letter (`KeyError`), and after an escape sequence.
