@@ -40,10 +40,8 @@ pub fn first_screen(app: App) -> AnyView {
 
 pub fn add_button(app: App) -> AnyView {
     let open = RwSignal::new(false);
-    // However an input arrives, what comes of it must not be hidden behind the dialog.
+    // Every input clears the alerts or adds one, and what comes of it must not be hidden behind the dialog.
     ui::effect(move || {
-        app.busy.track();
-        app.logs.track();
         app.messages.track_alerts();
         open.set(false);
     });

@@ -146,11 +146,14 @@ impl App {
     fn opened(self, input: Rc<Opened>, logs: Result<Vec<LogId>, Problem>) {
         let place = self.loading.session.read_value().opened.iter().position(|other| Rc::ptr_eq(other, &input));
         match (logs, place) {
-            (Ok(logs), Some(_)) if !logs.is_empty() => {
-                if self.loading.session.read_value().following {
-                    self.choose_among(&logs);
-                }
+            (Ok(logs), Some(place)) if !logs.is_empty() => {
                 input.logs.replace(logs);
+                if self.loading.session.read_value().following {
+                    self.choose_among(&input.logs.borrow());
+                    // A later input that is loading is still to be shown.
+                    let mut session = self.loading.session.write_value();
+                    session.following = session.opened.iter().skip(place).any(|it| it.logs.borrow().is_empty());
+                }
                 return;
             }
             // Everything was closed while it loaded.

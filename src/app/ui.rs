@@ -8,9 +8,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::ClipboardEvent;
+use web_sys::{ClipboardEvent, HtmlDialogElement};
 
-use super::App;
+use super::{App, browser};
 use crate::protocol::Problem;
 
 /// The path of a line drawing on a 16 by 16 grid.
@@ -104,6 +104,13 @@ pub fn effect(work: impl FnMut() + 'static) {
     erased(Box::new(work));
 }
 
+/// Moves the focus once the changes made so far are drawn. That is before the next event, so that, unlike a timer or
+/// an animation frame, it never takes the focus from where the user has gone since.
+pub fn focus_when_drawn(selector: &'static str) {
+    // Tasks run in the order in which they woke, and a change has woken the views that read it.
+    spawn_local(async move { _ = browser::find(selector).map(|element| element.focus()) });
+}
+
 /// A view that is drawn when `shown` becomes true, and left alone while it stays so.
 pub fn when(shown: impl Fn() -> bool + Send + Sync + 'static, draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     fn erased(shown: Box<dyn Fn() -> bool + Send + Sync>, draw: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
@@ -172,8 +179,14 @@ pub fn dialog(
             let head = block("dialog-head", vec![view! { <h2>{title}</h2> }.into_any(), close]);
             vec![head, block("dialog-body", vec![body()])].into_any()
         };
+        // The event comes a frame late, when the dialog may have opened again.
+        let on_close = move |event: web_sys::Event| {
+            if !event_target::<HtmlDialogElement>(&event).open() {
+                open.try_set(false);
+            }
+        };
         view! {
-            <dialog node_ref=node aria-label=title on:close=move |_: web_sys::Event| _ = open.try_set(false)>
+            <dialog node_ref=node aria-label=title on:close=on_close>
                 {when(move || open.get(), content)}
             </dialog>
         }

@@ -95,7 +95,7 @@ fn step(app: App, matching: &[usize], by: isize) {
         app.choose(&group.fingerprint);
         // A screen reader then reads it out. In the log, the focus stays for the keys that work there.
         if browser::find(".log-side:focus-within").is_none() {
-            request_animation_frame(|| _ = browser::find(OPEN_HEAD).map(|head| head.focus()));
+            ui::focus_when_drawn(OPEN_HEAD);
         }
     }
 }

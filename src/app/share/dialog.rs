@@ -7,21 +7,18 @@ use leptos::task::spawn_local;
 use super::send::{self, Action};
 use super::{LOCAL_WARNING, PUBLIC_ADDRESS, masks, store};
 use crate::app::ui::{self, Icon};
-use crate::app::{App, browser, format, messages};
-use crate::limits::{LINK_CHARS, LINK_CONTEXT_CHARS, LINK_WHOLE_CHARS, NOTE_CHARS};
+use crate::app::{App, format, messages};
+use crate::limits::{LINK_CHARS, LINK_CONTEXT_CHARS, LINK_WHOLE_CHARS, NOTE_CHARS, TYPING_REST_MS};
 use crate::link::Base;
 use crate::protocol::share::{Format, Prepared};
 use crate::report::Extent;
-
-/// The pause in typing after which the link is made again.
-const SETTLE_MS: u32 = 120;
 
 /// Opens the dialog with the cursor in a field.
 pub(super) fn open_at(app: App, field: &'static str) {
     if !app.share.is_open.get_untracked() {
         app.share.is_open.set(true);
     }
-    Timeout::new(SETTLE_MS, move || _ = browser::find(field).map(|field| field.focus())).forget();
+    ui::focus_when_drawn(field);
 }
 
 pub(super) fn body(app: App) -> AnyView {
@@ -66,7 +63,7 @@ fn keep_prepared(app: App) {
             }
         };
         // Dropping the earlier timer cancels it.
-        Timeout::new(earlier.map_or(0, |_| SETTLE_MS), move || spawn_local(prepare))
+        Timeout::new(earlier.map_or(0, |_| TYPING_REST_MS), move || spawn_local(prepare))
     });
 }
 

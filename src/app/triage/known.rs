@@ -63,8 +63,16 @@ pub fn dialog(app: App) -> AnyView {
         parts::quietly(app.ask(ListKnown), move |answer| _ = lists.try_set(answer));
     });
     let add = move || {
-        let answer = app.ask(ChangeKnown::Add(text.get_untracked()));
-        feedback.follow(app, async move { answer.await.inspect(|_| _ = text.try_set(String::new())) });
+        let added = text.get_untracked();
+        let answer = app.ask(ChangeKnown::Add(added.clone()));
+        feedback.follow(app, async move {
+            let changed = answer.await?;
+            // A list may take a while to load, and what the user has typed since is kept.
+            if text.try_get_untracked() == Some(added) {
+                text.set(String::new());
+            }
+            Ok(changed)
+        });
     };
     let buttons = vec![
         ui::styled_button("button small primary", None, "Add", add),

@@ -56,25 +56,31 @@ fn change(app: App, change: &dyn Fn(&mut Model)) {
     model.refilter();
 }
 
+/// `filters` with `added`, in place of any that has its pattern.
+fn with(filters: &[Filter], added: &Filter) -> Vec<Filter> {
+    filters.iter().filter(|other| other.pattern != added.pattern).chain([added]).cloned().collect()
+}
+
 pub fn bar(app: App) -> AnyView {
     let model = app.viewer.model;
     let (typed, problem) = (RwSignal::<Pattern>::default(), RwSignal::new(None));
     let add = move |exclude| {
         let filter = Filter { pattern: typed.get_untracked(), exclude };
-        let mut filters = model.read_untracked().filters.clone();
         if filter.pattern.text.is_empty() {
             return controls::focus("#filter");
         }
-        filters.retain(|other| other.pattern != filter.pattern);
-        filters.push(filter);
+        let filters = with(&model.read_untracked().filters, &filter);
         // A scan of nothing tells whether the filters are sound, before they hide anything.
         let source = Source::Excerpt(Vec::new());
-        let check = app.ask(Scan { source, from: 1, filters: filters.clone(), only_new: false, prefixes: false });
+        let check = app.ask(Scan { source, from: 1, filters, only_new: false, prefixes: false });
         spawn_local(async move {
             let found = check.await.err();
             if found.is_none() {
-                typed.try_update(|typed| typed.text.clear());
-                change(app, &|model| model.filters.clone_from(&filters));
+                // The user may have typed, or added, another since.
+                if typed.try_get_untracked().as_ref() == Some(&filter.pattern) {
+                    typed.write().text.clear();
+                }
+                change(app, &|model| model.filters = with(&model.filters, &filter));
             }
             problem.try_set(found);
         });
