@@ -212,7 +212,7 @@ pub const SHORT_SCROLL_PIXELS: f64 = 2500.0;
 pub const OVERSCAN_ROWS: u64 = 30;
 pub const PREFETCH_ROWS: u64 = 100;
 
-/// How long scrolling, or typing, must pause to count as ended.
+/// How long scrolling, or typing a search, must pause to count as ended.
 pub const SCROLL_REST_MS: u32 = 200;
 pub const TYPING_REST_MS: u32 = 120;
 

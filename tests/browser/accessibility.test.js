@@ -6,13 +6,24 @@ import { thirtyJobs } from "./triage-logs.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true }).first();
 
+/** What each dialog holds once it is complete. Most fill in when the worker has answered. */
+const DIALOGS = {
+  "the keys": "kbd",
+  "Add logs": "textarea",
+  "Share…": ".share-size p",
+  History: ".remembered",
+  "Known issues": "textarea",
+  "Make a rule": ".rule-preview",
+  Compare: ".compared-row",
+  "Merge with…": ".pick",
+  Matrix: ".matrix-hit",
+};
+
 /** Goes through the screens, and calls `check` with the page and the name of each. */
 async function tour({ page, open, t }, check) {
   async function checkDialog(name, opener = () => button(page, name).click()) {
     await opener();
-    await page.getByRole("dialog").locator(".dialog-body > *").first().waitFor({ state: "attached" });
-    // Most dialogs fill in once the worker has answered.
-    await page.waitForTimeout(500);
+    await page.getByRole("dialog").locator(DIALOGS[name]).first().waitFor({ state: "attached" });
     await check(page, name);
     await page.keyboard.press("Escape");
   }
@@ -24,18 +35,19 @@ async function tour({ page, open, t }, check) {
   await check(page, "nothing found, with an error");
   await button(page, "Clear").click();
   await openExample(page);
-  await page.locator(".log-line").first().waitFor();
+  await page.locator(".log-text:not(:empty)").first().waitFor();
   await check(page, "a result");
   await page.locator(".findings details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
   await page.locator(".tolerated .failure-head").click();
   await page.getByLabel("Search the log").fill("overflow");
+  await page.locator(".log mark").first().waitFor();
   await check(page, "a result, all unfolded");
   for (const name of ["Add logs", "Share…", "History", "Known issues", "Make a rule", "Compare", "Merge with…"]) await checkDialog(name);
 
   await button(page, "Copy link").click();
   await page.getByRole("status").getByText(/copied/i).waitFor();
   const reader = await open(await clipboard(page));
-  await reader.locator(".log-line").first().waitFor();
+  await reader.locator(".log-text:not(:empty)").first().waitFor();
   await check(reader, "a link");
 
   await chooseFiles(page, thirtyJobs());

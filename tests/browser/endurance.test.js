@@ -22,6 +22,13 @@ pageTest("failures show while a log streams, and Cancel keeps them", async ({ pa
   await startPaste(page, `${server.origin}/endless.log`);
   await page.getByRole("heading", { name: "1 failure so far" }).waitFor();
   assert.match(await page.locator(".progress").innerText(), /\d MB|\d kB/);
+
+  // The reports that keep coming leave a dialog open.
+  await page.getByRole("button", { name: "Add logs" }).click();
+  const size = await page.locator(".log-size").textContent();
+  await page.locator(".log-size", { hasNotText: size }).waitFor();
+  await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
+
   await page.locator(".progress").getByRole("button", { name: "Cancel" }).click();
   await settled(page);
   assert.match((await headlines(page)).join(), /no name_h was given/);
@@ -31,9 +38,14 @@ pageTest("failures show while a log streams, and Cancel keeps them", async ({ pa
 pageTest("many logs are shared with helpers, which end with the load", async ({ page, t }) => {
   if (availableParallelism() < 2) return t.skip("one core has no helpers");
   await paste(page, failure(0));
+  // Helpers start only once a load has run for a while. By this clock it has, however fast the machine is.
+  await page.workers()[0].evaluate(() => {
+    let now = Date.now();
+    Date.now = () => (now += 1000);
+  });
   const helpers = [];
   page.on("worker", (helper) => helpers.push(new Promise((resolve) => helper.on("close", resolve))));
-  const text = (number) => "warning: this error is ignored\n".repeat(30_000) + failure(number);
+  const text = (number) => "warning: this error is ignored\n".repeat(3000) + failure(number);
   await chooseFiles(page, Object.fromEntries(Array.from({ length: 40 }, (_, job) => [`job-${job}.log`, text(job + 1)])));
   assert.equal(await page.locator(".findings-head h2").innerText(), "41 failures in 41 logs");
   assert.ok(helpers.length > 0);

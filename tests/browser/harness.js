@@ -1,18 +1,21 @@
 // What every browser test needs: the built site on a loopback server, Chromium, and the user's basic moves.
 //
-//   FAULTLINE_SITE   the built site (default: dist/)
-//   CHROMIUM         the browser (default: found on PATH)
+//   FAULTLINE_SITE     the built site (default: dist/)
+//   FAULTLINE_COMMAND  the built command (default: target/release/faultline)
+//   CHROMIUM           the browser (default: found on PATH)
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 import { after, test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SITE = path.resolve(process.env.FAULTLINE_SITE ?? path.join(ROOT, "dist"));
+export const COMMAND = process.env.FAULTLINE_COMMAND ?? path.join(ROOT, "target/release/faultline");
 const SUB_PATH = "/tools/faultline/";
 const PATIENCE_MS = 60_000;
 const TYPES = {
@@ -108,6 +111,17 @@ export function pageTest(name, body, options = {}) {
 export async function visit(page, url) {
   await page.goto(url);
   await page.locator("header.top").waitFor();
+}
+
+/** Runs `check` until it throws no more, for what a locator cannot wait for. Returns its result. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await pause(25)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
 }
 
 /** Waits for the final report. */

@@ -4,9 +4,8 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
-import { chooseFiles, clipboard, headlines, openExample, pageTest, paste, ROOT, settled, visit } from "./harness.js";
+import { chooseFiles, clipboard, COMMAND, eventually, headlines, listen, openExample, pageTest, paste, ROOT, settled, startPaste, visit } from "./harness.js";
 
-const COMMAND = process.env.FAULTLINE_COMMAND ?? path.join(ROOT, "target/release/faultline");
 const EXAMPLE = await readFile(path.join(ROOT, "public/example.log"), "utf8");
 const compilerError = (name) => `src/${name}.c:12:5: error: use of undeclared identifier '${name}'\n`;
 const card = (page) => page.locator(".failure.open").first();
@@ -87,6 +86,19 @@ pageTest("typed text and dropped files are analysed, and each new log's failure 
   assert.equal((await headlines(page)).length, 2);
 });
 
+pageTest("an input that ends first does not keep a later one's failure from opening", async ({ page, t }) => {
+  const waiting = {};
+  const server = await listen((request, response) => (waiting[request.url] = response));
+  t.after(server.close);
+  const names = ["alpha", "beta"];
+  for (const name of names) await startPaste(page, `${server.origin}/${name}.log`);
+  for (const name of names) {
+    const response = await eventually(() => waiting[`/${name}.log`] ?? assert.fail(`${name} was not asked for`));
+    response.writeHead(200, { "access-control-allow-origin": "*" }).end(compilerError(name));
+    await card(page).locator(".headline", { hasText: name }).waitFor();
+  }
+});
+
 for (const file of ["page_bg.wasm", "worker_bg.wasm"]) {
   pageTest(`a paste waits for ${file}`, async ({ open, site }) => {
     const page = await open(null);
@@ -165,6 +177,20 @@ pageTest("the list filters by kind and text, and j and k walk what is left", asy
   await page.getByText("The filter hides every failure.").waitFor();
   await page.getByLabel("Kind of failure").selectOption("");
   assert.match((await headlines(page)).join("\n"), /^.*subtract with overflow.*$/);
+});
+
+pageTest("j leaves the focus where the next key puts it", async ({ page }) => {
+  await openExample(page);
+  const focused = await page.evaluate(async () => {
+    const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    await new Promise(requestAnimationFrame);
+    press("j");
+    await new Promise((resolve) => setTimeout(resolve));
+    press("/");
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    return document.activeElement.id;
+  });
+  assert.equal(focused, "search");
 });
 
 pageTest("? lists the keys, and Escape gives the focus back", async ({ page }) => {

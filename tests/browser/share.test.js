@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 
-import { chooseFiles, clipboard, headlines, listen, pageTest, paste, settled, visit } from "./harness.js";
+import { chooseFiles, clipboard, eventually, headlines, listen, pageTest, paste, settled, visit } from "./harness.js";
 
 const steps = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => `step ${from + at}\n`).join("");
 const traceback = (where, error) =>
@@ -21,11 +21,7 @@ const dialog = (page) => page.getByRole("dialog", { name: "Share" });
 async function copy(page, scope = page, name = "Copy link") {
   await page.evaluate(() => navigator.clipboard.writeText(""));
   await button(scope, name).click();
-  for (;;) {
-    const text = await clipboard(page);
-    if (text) return text;
-    await page.waitForTimeout(50);
-  }
+  return eventually(async () => (await clipboard(page)) || assert.fail("nothing was copied"));
 }
 
 /** A link to the site under test. A build with FAULTLINE_URL set makes links to another, which no test may visit. */
@@ -144,6 +140,16 @@ pageTest("the dialog shows what leaves, and the sender has the last word", async
   await page.locator(".headline").first().waitFor();
   assert.ok((await copy(page)).startsWith("https://ci.example.org/faultline/#"));
   assert.equal(await page.getByText("colleagues cannot open it").count(), 0);
+});
+
+pageTest("the dialog opens at the field that was asked for, before the user can type", async ({ page }) => {
+  await paste(page, LOG);
+  await copyLink(page);
+  const focused = await button(page, "Set a public address").evaluate((opener) => {
+    opener.click();
+    return new Promise((resolve) => setTimeout(() => resolve(document.activeElement.id)));
+  });
+  assert.equal(focused, "share-address");
 });
 
 pageTest("the full log loads on a click, and says if it has changed or expired", async ({ page, open, t }) => {

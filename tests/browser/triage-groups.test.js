@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { ROOT, chooseFiles, clipboard, headlines, pageTest, paste, settled, visit } from "./harness.js";
+import { chooseFiles, clipboard, COMMAND, headlines, pageTest, paste, settled, visit } from "./harness.js";
 import { KERNEL, LOCKED, REFUSED, TIMEOUT, job, thirtyJobs } from "./triage-logs.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -14,6 +14,10 @@ const heading = (page, text) => page.getByRole("heading", { name: text }).waitFo
 
 pageTest("one log shows nothing of triage but a way to make a rule", async ({ page }) => {
   await paste(page, job({ failures: [TIMEOUT] }));
+  // The history answers in order, so by then the page has whatever it would say of this log.
+  await button(page, "History").click();
+  await heading(page, "1 failure from 1 log");
+  await page.keyboard.press("Escape");
   assert.deepEqual(await page.locator(".triage-details button").allTextContents(), ["Make a rule"]);
   assert.deepEqual(await labels(page, "TimeoutError"), []);
   assert.equal(await page.locator(".triage-bar").isVisible(), false);
@@ -98,7 +102,7 @@ pageTest("a thousand logs stay usable, and the command groups them alike", async
   await chooseFiles(page, files);
   await heading(page, "3 failures in 1,000 logs");
 
-  const json = execFileSync(path.join(ROOT, "target/release/faultline"), ["--json", folder], { maxBuffer: 1 << 28 });
+  const json = execFileSync(COMMAND, ["--json", folder], { maxBuffer: 1 << 28 });
   const { groups } = JSON.parse(json);
   assert.deepEqual(groups.map((group) => group.logs.length), [500, 200, 143]);
   assert.deepEqual(await headlines(page), groups.map((group) => group.headline));

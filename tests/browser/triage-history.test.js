@@ -98,6 +98,8 @@ pageTest("two tabs lose no entry", async ({ page, site }) => {
   const logs = (tab) => Array.from({ length: 8 }, (_, run) => job({ run: 10 * tab + run, failures: [TIMEOUT] }));
   await Promise.all(tabs.map(async (tab, index) => {
     for (const log of logs(index)) await paste(tab, log);
+    // A tab lists the history only once it has stored its own entries.
+    await historySays(tab, /^1 failure from \d+ logs$/);
     await tab.getByText(/seen \d+ times before/).waitFor();
   }));
   for (const tab of tabs) await historySays(tab, "1 failure from 16 logs");

@@ -113,7 +113,8 @@ pageTest("searches and filters a million lines", async ({ page, t }) => {
     await goTo(page, 499_990);
     await assertInSight(page, 499_990);
     await page.keyboard.press("/");
-    await page.keyboard.type("MILESTONE");
+    // In one piece: a pause between keys starts a search for "MI", which has the same count.
+    await page.keyboard.insertText("MILESTONE");
     await counted(page, "500 of 999 lines");
     await assertInSight(page, 500_000);
     assert.equal(await row(page, 500_000).locator("mark").textContent(), "milestone");

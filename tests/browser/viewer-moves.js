@@ -1,5 +1,6 @@
 // What a user does and sees in the log viewer.
 import assert from "node:assert/strict";
+import { eventually } from "./harness.js";
 
 export const row = (page, line) => page.locator(`.log [data-line="${line}"]:not(.parked)`);
 export const button = (page, name) => page.locator(".viewer").getByRole("button", { name, exact: true });
@@ -25,10 +26,12 @@ export async function onScreen(page) {
   return rows.jsonValue();
 }
 
-export async function assertInSight(page, line) {
-  await row(page, line).waitFor();
-  const lines = (await onScreen(page)).map((row) => row.line);
-  assert.ok(lines.includes(line), `line ${line} is not among ${lines}`);
+/** A row may be drawn, just off the screen, before the jump to it. */
+export function assertInSight(page, line) {
+  return eventually(async () => {
+    const lines = (await onScreen(page)).map((row) => row.line);
+    assert.ok(lines.includes(line), `line ${line} is not among ${lines}`);
+  });
 }
 
 /** Drags the scrollbar to this share of its length. */

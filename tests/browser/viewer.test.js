@@ -57,6 +57,28 @@ pageTest("steps fold and show their time, with the failed one open", async ({ pa
   await assertInSight(page, 123);
 });
 
+pageTest("z folds the cursor's step, and Z all of them", async ({ page }) => {
+  await paste(page, JOB);
+  await assertInSight(page, 504);
+  async function press(key) {
+    await page.keyboard.press(key);
+    await scrollTo(page, 0);
+    return (await onScreen(page)).slice(0, 3).map((row) => row.line ?? "step");
+  }
+  assert.deepEqual(await press("z"), ["step", "step"]);
+  assert.deepEqual(await press("z"), ["step", "step", 301]);
+  assert.deepEqual(await press("Shift+Z"), ["step", 1, 2]);
+  assert.deepEqual(await press("Shift+Z"), ["step", "step"]);
+});
+
+pageTest("y copies the selected lines", async ({ page }) => {
+  await paste(page, JOB);
+  await goTo(page, "400-402");
+  await page.keyboard.press("y");
+  await page.getByText("Copied 3 lines").waitFor();
+  assert.equal(await clipboard(page), numbered(3, 400).join("\n"));
+});
+
 pageTest("lines are selected, copied and bookmarked, and Back undoes a jump", async ({ page }) => {
   await paste(page, numbered(1000).join("\n"));
   await goTo(page, "200-201");
