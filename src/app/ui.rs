@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::html::Dialog;
 use leptos::prelude::*;
+use leptos::reactive::graph::Observer;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -88,10 +89,33 @@ pub fn nothing() -> AnyView {
     ().into_any()
 }
 
+/// Wraps a closure that reads signals for an attribute, so that they forget it when its view is gone. Leptos leaves
+/// a dropped effect on every signal that it read, which grows, and slows each change, for as long as the page lives.
+pub fn tidy<T>(read: impl Fn() -> T) -> impl Fn() -> T {
+    move || {
+        unsubscribe_on_cleanup();
+        read()
+    }
+}
+
+/// What [`tidy`] does, for the effect or memo that is running.
+pub fn unsubscribe_on_cleanup() {
+    // Held until then, as only the observer knows its signals.
+    if let Some((observer, held)) = Observer::get().and_then(|it| it.1.upgrade().map(|held| (it, held))) {
+        on_cleanup(move || held.clear_sources(&observer));
+    }
+}
+
+/// A value that is worked out again whenever a signal that it read changes.
+pub fn memo<T: PartialEq + Send + Sync + 'static>(read: impl Fn() -> T + Send + Sync + 'static) -> Memo<T> {
+    let read = tidy(read);
+    Memo::new(move |_| read())
+}
+
 /// A view that is drawn again whenever a signal that it read changes.
 pub fn live(draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     fn erased(draw: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
-        draw.into_any()
+        tidy(draw).into_any()
     }
     erased(Box::new(draw))
 }
@@ -99,7 +123,10 @@ pub fn live(draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
 /// Runs `work` soon, and again whenever a signal that it read changes.
 pub fn effect(work: impl FnMut() + 'static) {
     fn erased(mut work: Box<dyn FnMut()>) {
-        Effect::new(move |_: Option<()>| work());
+        Effect::new(move |_: Option<()>| {
+            unsubscribe_on_cleanup();
+            work();
+        });
     }
     erased(Box::new(work));
 }
@@ -114,7 +141,7 @@ pub fn focus_when_drawn(selector: &'static str) {
 /// A view that is drawn when `shown` becomes true, and left alone while it stays so.
 pub fn when(shown: impl Fn() -> bool + Send + Sync + 'static, draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     fn erased(shown: Box<dyn Fn() -> bool + Send + Sync>, draw: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
-        let shown = Memo::new(move |_| shown());
+        let shown = memo(shown);
         live(move || if shown.get() { untrack(&draw) } else { nothing() })
     }
     erased(Box::new(shown), Box::new(draw))

@@ -95,7 +95,7 @@ pageTest("loading and closing 100 logs leaves memory where it began", async ({ p
   const devtools = await context.newCDPSession(page);
   async function cycle(from, to) {
     for (let number = from; number < to; number++) {
-      await paste(page, `${EXAMPLE}${FILLER.slice(0, 200_000)}run ${number}\n`);
+      await paste(page, `${EXAMPLE}${FILLER.slice(0, 47_000)}run ${number}\n`);
       await page.getByRole("button", { name: "Close this log" }).click();
       await page.getByLabel("Log text").waitFor();
     }
@@ -116,13 +116,25 @@ pageTest("loading and closing 100 logs leaves memory where it began", async ({ p
       worker: await page.workers()[0].evaluate("wasm_bindgen().then((wasm) => wasm.memory.buffer.byteLength)"),
     };
   }
-  await cycle(0, 10);
+  async function switchHistory(on) {
+    await page.getByRole("button", { name: "History" }).click();
+    await page.getByLabel("Remember failures").setChecked(on);
+    await page.getByText("Working…").waitFor({ state: "detached" });
+    await page.keyboard.press("Escape");
+  }
+  // The history is meant to grow with each new log. So logs that it has come with it on, and new ones with it off.
+  await cycle(0, 5);
+  await switchHistory(false);
+  await cycle(5, 10);
+  await switchHistory(true);
   const before = await measure();
-  await cycle(10, 110);
+  for (let round = 0; round < 10; round++) await cycle(0, 5);
+  await switchHistory(false);
+  await cycle(10, 60);
   const after = await measure();
   t.diagnostic(JSON.stringify({ before, after }));
-  // The 100 logs are 25 MB, and each drew about 1,000 nodes: keeping their text, reports or views would show.
-  const slack = { nodes: 2000, listeners: 100, script: 2e6, page: 2e6, worker: 3e6 };
+  // Wasm memory grows by pages of 64 KiB, so keeping 2 kB of each log would show. Script grows as V8 compiles.
+  const slack = { nodes: 50, listeners: 10, script: 500_000, page: 2 * 65_536, worker: 2 * 65_536 };
   for (const [name, allowed] of Object.entries(slack)) {
     assert.ok(after[name] <= before[name] + allowed, `${name} grew from ${before[name]} to ${after[name]}`);
   }

@@ -33,8 +33,8 @@ pub fn panel(app: App) -> AnyView {
 
 fn list(app: App) -> AnyView {
     let filter = Filter::new();
-    let matching = Memo::new(move |_| filter.apply(&app.report.get()));
-    let chosen = Memo::new(move |_| app.chosen_group());
+    let matching = ui::memo(move || filter.apply(&app.report.get()));
+    let chosen = ui::memo(move || app.chosen_group());
     let limit = RwSignal::new(LIST_PAGE);
     keys::on_key("j", move || step(app, &matching.get_untracked(), 1));
     keys::on_key("k", move || step(app, &matching.get_untracked(), -1));
@@ -63,10 +63,10 @@ fn list(app: App) -> AnyView {
         request_animation_frame(|| _ = browser::find(OPEN_HEAD).map(|head| browser::scroll_into_view(&head)));
     });
     view! {
-        <div class="findings-head"><h2>{move || heading(app)}</h2>{filter.controls(app)}</div>
+        <div class="findings-head"><h2>{ui::live(move || heading(app).into_any())}</h2>{filter.controls(app)}</div>
         {triage::toolbar(app)}
         <ol class="failures">
-            <For each=rows key=Clone::clone children=move |(group, fingerprint)| row(app, group, fingerprint, chosen) />
+            <For each=ui::tidy(rows) key=Clone::clone children=move |(group, fingerprint)| row(app, group, fingerprint, chosen) />
         </ol>
         {foot}
     }
@@ -112,7 +112,7 @@ fn row(app: App, index: usize, fingerprint: String, chosen: Memo<Option<usize>>)
         title(&group.headline, first, counts.join(" · "))
     });
     let body = move || {
-        let failure = Memo::new(move |_| {
+        let failure = ui::memo(move || {
             let report = app.report.get();
             app.representative(&report, report.groups.get(index)?).map(|(log, failure)| (log, failure.clone()))
         });
@@ -147,9 +147,10 @@ fn item(
     on_click: Box<dyn Fn()>,
     body: Box<dyn Fn() -> Vec<AnyView> + Send>,
 ) -> AnyView {
+    let either = |opened: &'static str, closed| ui::tidy(move || if open.get() { opened } else { closed });
     view! {
-        <li class="failure" class:open=move || open.get()>
-            <button type="button" class="failure-head" aria-expanded=move || if open.get() { "true" } else { "false" } on:click=move |_| on_click()>
+        <li class=either("failure open", "failure")>
+            <button type="button" class="failure-head" aria-expanded=either("true", "false") on:click=move |_| on_click()>
                 {title}
             </button>
             {labels}

@@ -53,7 +53,7 @@ fn chip(app: App, log: LogId, occurrence: &Occurrence) -> AnyView {
     let (line, test, occurrence) = (occurrence.line, occurrence.test.clone(), occurrence.clone());
     let current = move || app.reveal.get().filter(|shown| shown.log == log && shown.line == line).map(|_| "true");
     view! {
-        <button type="button" class="chip" title=test aria-current=current on:click=move |_| app.show_occurrence(log, &occurrence)>
+        <button type="button" class="chip" title=test aria-current=ui::tidy(current) on:click=move |_| app.show_occurrence(log, &occurrence)>
             {format!("line {line}")}
         </button>
     }

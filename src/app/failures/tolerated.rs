@@ -29,7 +29,7 @@ pub fn list(app: App) -> AnyView {
             view! {
                 <details class="tolerated" on:toggle=move |_| unfolded.set(true)>
                     <summary>
-                        {move || format!("{} tolerated", format::number(count() as u64))}
+                        {ui::live(move || format!("{} tolerated", format::number(count() as u64)).into_any())}
                         {ui::text("muted", "did not fail the job")}
                     </summary>
                     <ol class="failures">{ui::when(move || unfolded.get(), move || ui::live(rows))}</ol>

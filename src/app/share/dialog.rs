@@ -46,7 +46,8 @@ fn keep_prepared(app: App) {
     let state = app.share;
     state.prepared.set(None);
     let latest = StoredValue::new(0_u32);
-    Effect::new(move |earlier: Option<Timeout>| {
+    let mut waiting = None;
+    ui::effect(move || {
         app.report.track();
         let draft = send::draft(app);
         state.is_current.set(false);
@@ -63,7 +64,8 @@ fn keep_prepared(app: App) {
             }
         };
         // Dropping the earlier timer cancels it.
-        Timeout::new(earlier.map_or(0, |_| TYPING_REST_MS), move || spawn_local(prepare))
+        let pause = if waiting.is_some() { TYPING_REST_MS } else { 0 };
+        waiting = Some(Timeout::new(pause, move || spawn_local(prepare)));
     });
 }
 
@@ -77,7 +79,7 @@ fn link(app: App) -> AnyView {
     let url = move || state.prepared.get().map(|prepared| prepared.link.clone()).unwrap_or_default();
     let select = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
     let is_busy = move || if state.is_current.get() { "false" } else { "true" };
-    let input = view! { <input class="field mono" readonly aria-label="Link" aria-busy=is_busy prop:value=url on:focus=select /> };
+    let input = view! { <input class="field mono" readonly aria-label="Link" aria-busy=ui::tidy(is_busy) prop:value=ui::tidy(url) on:focus=select /> };
     let copy = send::button(app, "button primary", Icon::Link, "Copy this link", Action::CopyLink);
     let size = of_prepared(app, |_, prepared| {
         let size = format::count(prepared.link.len() as u64, "character");
@@ -172,7 +174,7 @@ pub(super) fn field(
     view! {
         <label class="share-field">
             <span>{label}</span>
-            <input id=id class="field" spellcheck="false" maxlength=most placeholder=move || hint.get() prop:value=move || text.get() on:input=input />
+            <input id=id class="field" spellcheck="false" maxlength=most placeholder=ui::tidy(move || hint.get()) prop:value=ui::tidy(move || text.get()) on:input=input />
         </label>
     }
     .into_any()
@@ -180,6 +182,6 @@ pub(super) fn field(
 
 /// A radio button or a checkbox, in its label.
 pub(super) fn tick(kind: &'static str, is_on: Signal<bool>, label: Vec<AnyView>, on_change: Box<dyn Fn()>) -> AnyView {
-    view! { <label class="share-tick"><input type=kind name=kind prop:checked=move || is_on.get() on:change=move |_| on_change() />{label}</label> }
+    view! { <label class="share-tick"><input type=kind name=kind prop:checked=ui::tidy(move || is_on.get()) on:change=move |_| on_change() />{label}</label> }
         .into_any()
 }

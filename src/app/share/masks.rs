@@ -14,6 +14,7 @@ pub(super) fn list(app: App) -> Vec<AnyView> {
     let state = app.share;
     // Rows keep their place, and the keyboard's focus, while boxes are ticked.
     let rows = Memo::new(move |earlier: Option<&Vec<Mask>>| {
+        ui::unsubscribe_on_cleanup();
         let mut rows = earlier.cloned().unwrap_or_else(|| state.unmasked.get_untracked());
         let chosen = state.masking.get().hide.into_iter().map(|text| Mask { kind: MaskKind::Chosen, text });
         let prepared = state.prepared.get();

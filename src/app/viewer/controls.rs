@@ -53,7 +53,7 @@ pub fn toggle(
     // A label such as `.*` is no name.
     let name = (label.len() <= 2).then_some(hint);
     view! {
-        <button type="button" class="button quiet small" title=hint aria-label=name aria-pressed=pressed on:click=move |_| flip()>
+        <button type="button" class="button quiet small" title=hint aria-label=name aria-pressed=ui::tidy(pressed) on:click=move |_| flip()>
             {label}
         </button>
     }

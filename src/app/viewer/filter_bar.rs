@@ -106,7 +106,7 @@ pub fn bar(app: App) -> AnyView {
         ),
         controls::problem(move || problem().or_else(|| controls::scan_problem(app, Purpose::Filter))),
     ];
-    view! { <div id="filters" class="viewer-bar" hidden=move || !is_shown(app)>{parts}</div> }.into_any()
+    view! { <div id="filters" class="viewer-bar" hidden=ui::tidy(move || !is_shown(app))>{parts}</div> }.into_any()
 }
 
 fn context(app: App) -> AnyView {
@@ -118,7 +118,7 @@ fn context(app: App) -> AnyView {
     view! {
         <label class="viewer-context">
             "Context"
-            <input type="number" min="0" max=CONTEXT_LINES.to_string() prop:value=lines on:input=on_input />
+            <input type="number" min="0" max=CONTEXT_LINES.to_string() prop:value=ui::tidy(lines) on:input=on_input />
         </label>
     }
     .into_any()

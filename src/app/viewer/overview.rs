@@ -51,7 +51,8 @@ fn dashes(model: &Model, extent: u64, lines: &LineSet, left: u8, width: u8) -> S
 pub fn strip(app: App, screen: screen::Handle) -> AnyView {
     let model = app.viewer.model;
     let marks = |class: &'static str, draw: fn(&Model, u64) -> String| {
-        view! { <path class=class d=move || model.with(|model| draw(model, extent(model, screen))) /> }.into_any()
+        view! { <path class=class d=ui::tidy(move || model.with(|model| draw(model, extent(model, screen)))) /> }
+            .into_any()
     };
     let layers = vec![
         marks("matches", |model, extent| dashes(model, extent, &model.matches, 0, 5)),
