@@ -10,14 +10,14 @@ const SETTLE_MS = 1500;
 
 /** Runs in the page before its own code: notes its wasm memory, its stalls, and when an input came and showed. */
 function instrument() {
-  const probe = (window.probe = { stall: 0 });
+  const probe = (window.probe = /** @type {typeof window.probe} */ ({ stall: 0 }));
   const instantiate = WebAssembly.instantiateStreaming;
   WebAssembly.instantiateStreaming = async (...given) => {
     const made = await instantiate(...given);
-    probe.memory = made.instance.exports.memory;
+    probe.memory = /** @type {WebAssembly.Memory} */ (made.instance.exports.memory);
     return made;
   };
-  const afterPaint = (act) => requestAnimationFrame(() => setTimeout(act));
+  const afterPaint = (/** @type {() => void} */ act) => requestAnimationFrame(() => setTimeout(act));
   function begin() {
     const start = performance.now();
     let tick = start;
@@ -25,9 +25,10 @@ function instrument() {
       probe.stall = Math.max(probe.stall, performance.now() - tick);
       tick = performance.now();
     }, 4);
+    /** @type {{ firstLines?: string, done?: string }} */
     const marks = { firstLines: ".log-text:not(:empty)", done: 'main[aria-busy="false"] .result' };
     new MutationObserver(() => {
-      for (const [name, selector] of Object.entries(marks)) {
+      for (const [name, selector] of /** @type {[keyof typeof marks, string][]} */ (Object.entries(marks))) {
         if (!document.querySelector(selector)) continue;
         delete marks[name];
         afterPaint(() => (probe[name] = (performance.now() - start) / 1000));
@@ -59,7 +60,7 @@ async function inLoadedPage(browser, url, measure) {
 async function result(page) {
   await page.waitForFunction(() => window.probe.done && window.probe.firstLines, null, { polling: 200 });
   const { done, firstLines, stall } = await page.evaluate(() => ({ ...window.probe, memory: null }));
-  const announced = await page.getByText(/^Found [\d,]+ failure/).textContent();
+  const announced = await page.getByText(/^Found [\d,]+ failure/).innerText();
   return { seconds: done, firstLines, stall: stall / 1000, found: Number(announced.split(" ")[1].replaceAll(",", "")) };
 }
 
@@ -101,6 +102,7 @@ function readOnly() {
   self.onmessage = async ({ data: file }) => {
     const start = performance.now();
     const reader = file.stream().getReader({ mode: "byob" });
+    /** @type {{ value: Uint8Array, done: boolean }} */
     let read = { value: new Uint8Array(1 << 20), done: false };
     while (!read.done) read = await reader.read(new Uint8Array(read.value.buffer));
     self.postMessage((performance.now() - start) / 1000);
@@ -121,8 +123,8 @@ export async function read(browser, log) {
     await page.waitForTimeout(SETTLE_MS);
     const seconds = await page.evaluate(() => {
       const worker = new Worker("worker.js");
-      worker.postMessage(document.querySelector("input").files[0]);
-      return new Promise((resolve, reject) => Object.assign(worker, { onmessage: ({ data }) => resolve(data), onerror: reject }));
+      worker.postMessage(document.querySelector("input")?.files?.[0]);
+      return new Promise((resolve, reject) => Object.assign(worker, { onmessage: (/** @type {MessageEvent} */ { data }) => resolve(data), onerror: reject }));
     });
     return { seconds: Number(seconds) };
   } finally {

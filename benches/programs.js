@@ -2,9 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { ROOT } from "../tests/browser/harness.js";
+import { COMMAND } from "../tests/browser/harness.js";
 
-const COMMAND = process.env.FAULTLINE_COMMAND ?? path.join(ROOT, "target/release/faultline");
 const ERROR_WORDS =
   "error:|ERROR|FAILED|FAIL:|panicked|Exception|Traceback|Assertion|Sanitizer|fatal|Segmentation|undefined reference|timed out";
 

@@ -27,7 +27,7 @@ const sorted = (results, field) => results.map((result) => result[field]).sort((
 /** @param {Record<string, number>[]} results @param {string} field */
 const median = (results, field) => sorted(results, field)[results.length >> 1];
 /** @type {typeof median} */
-const most = (results, field) => sorted(results, field).at(-1);
+const most = (results, field) => sorted(results, field)[results.length - 1];
 
 /** @type {Record<string, (value: number) => string>} */
 const as = {
@@ -76,6 +76,7 @@ async function writeTenfold(scratch) {
 
 /** @param {import("playwright-core").Browser} browser @param {string} url @param {string} scratch */
 async function measure(browser, url, scratch) {
+  /** @type {Record<string, number>[][]} */
   const [rg, command, floor, opened, pasted] = [[], [], [], [], []];
   // Once unmeasured, to fill the file cache; then in turns, so that a busy moment does not fall on one alone.
   programs.ripgrep(scratch, log);
@@ -93,7 +94,7 @@ async function measure(browser, url, scratch) {
   const lnav = programs.lnav(scratch, log);
 
   const [rgTime, commandTime, floorTime, pageTime] = [rg, command, floor, opened].map((results) => median(results, "seconds"));
-  const failures = (/** @type {{ found: number }} */ { found }) => `${as.count(found)} failures`;
+  const failures = (/** @type {Record<string, number>} */ { found }) => `${as.count(found)} failures`;
   report("`rg -c` for 13 error words", "times", 1, `${as.seconds(rgTime)}, ${as.count(rg[0].found)} lines`);
   report("`lnav`, only indexing", "times", lnav.seconds / rgTime, `${as.seconds(lnav.seconds)}, ${as.mib(lnav.peakBytes)}`);
   report("`faultline --json`", "times", commandTime / rgTime, `${as.seconds(commandTime)}, ${failures(command[0])}`, 8);

@@ -3,6 +3,9 @@ import { createHash } from "node:crypto";
 
 const DAY = 24 * 60 * 60 * 1000;
 
+/** @typedef {(run: number) => { test: string, report: string[], summary: string }} Failure */
+
+/** @type {(test: string, file: string, func: string, error: (run: number) => string) => Failure} */
 const raised = (test, file, func, error) => (run) => ({
   test: `tests/test_${file}.py::${test}`,
   report: [
@@ -21,7 +24,11 @@ export const REFUSED = raised("test_upload", "sync", "flush_queue", () => "Conne
 export const LOCKED = raised("test_evict", "cache", "remove_tile", (run) => `PermissionError: tile ${700 + run} is in use`);
 export const KERNEL = raised("test_blur", "gpu", "launch_kernel", () => "RuntimeError: kernel returned no image");
 
-/** A job's log. It passes if it has no `failures`, and `retried` ones pass on their second try. */
+/**
+ * A job's log. It passes if it has no `failures`, and `retried` ones pass on their second try.
+ * @param {{ run?: number, name?: string, os?: string, commit?: number, daysAgo?: number,
+ *   failures?: Failure[], retried?: Failure[], before?: string[] }} job
+ */
 export function job({ run = 1, name = "test", os = "Ubuntu", commit = run, daysAgo = 0, failures = [], retried = [], before = [] }) {
   const failed = failures.map((failure) => failure(run));
   const hash = createHash("sha1").update(String(commit)).digest("hex");
@@ -67,6 +74,7 @@ export function job({ run = 1, name = "test", os = "Ubuntu", commit = run, daysA
 /** Thirty jobs of one run: one bug only on Windows, one only on host-opencl, and one here and there. */
 export function thirtyJobs() {
   const systems = { linux: "Ubuntu", macos: "macOS", windows: "Microsoft Windows Server 2022" };
+  /** @type {Record<string, string>} */
   const logs = {};
   let run = 0;
   for (const [system, os] of Object.entries(systems)) {
@@ -75,7 +83,7 @@ export function thirtyJobs() {
         run += 1;
         const failures = [system === "windows" && LOCKED, target === "host-opencl" && KERNEL, [2, 13, 19].includes(run) && TIMEOUT];
         const name = `test (${system}, ${target}, ${python})`;
-        logs[`${name}.log`] = job({ run, name, os, commit: 1, failures: failures.filter(Boolean) });
+        logs[`${name}.log`] = job({ run, name, os, commit: 1, failures: failures.filter((failure) => failure !== false) });
       }
     }
   }
