@@ -1,19 +1,62 @@
 //! Keeps what a tab has open in IndexedDB, so that a reload brings it back.
 
+use std::cell::RefCell;
+
 use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
 use js_sys::{Array, Date};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
-use super::Call;
+use super::{Call, Worker};
 use crate::limits::KEPT_MS;
 use crate::protocol::logs::{Keep, Recall};
-use crate::protocol::{Handle, Problem};
+use crate::protocol::{Handle, LogId, Problem};
 
 const DATABASE: &str = "faultline-tabs";
-/// A tab's id to `[time stored, ...files]`.
+/// A tab's id to `[time stored, ...files, ...keys of closed members]`.
 const STORE: &str = "inputs";
+
+/// The logs that came out of archives. An archive is stored whole, so a reload must be told which of them were closed.
+///
+/// A key is the archive's and the log's place in it. One without an id was closed before the reload.
+#[derive(Default)]
+pub(super) struct Members(RefCell<Vec<(String, Option<LogId>)>>);
+
+fn archive_key(file: &File) -> String {
+    format!("{} {}\n", file.size() as u64, file.name())
+}
+
+impl Members {
+    /// Notes the logs that a file gave, and closes those that were closed before the reload.
+    pub fn unpacked(&self, worker: &Worker, file: &File, logs: &[LogId]) {
+        if logs.len() < 2 {
+            return;
+        }
+        let (archive, mut members) = (archive_key(file), self.0.borrow_mut());
+        members.retain(|(key, id)| id.is_none() || !key.starts_with(&archive));
+        let earlier = members.len();
+        for (place, &id) in logs.iter().enumerate() {
+            let key = format!("{archive}{place}");
+            match members[..earlier].iter_mut().find(|member| member.0 == key) {
+                Some(closed) => {
+                    closed.1 = Some(id);
+                    worker.logs.close(&[id]);
+                }
+                None => members.push((key, Some(id))),
+            }
+        }
+    }
+
+    /// The keys of these files' closed logs. Other files are forgotten, so that they open whole if given again.
+    fn closed(&self, worker: &Worker, files: &[JsValue]) -> Vec<JsValue> {
+        let archives: Vec<_> = files.iter().map(|file| archive_key(file.unchecked_ref())).collect();
+        let mut members = self.0.borrow_mut();
+        members.retain(|(key, _)| archives.iter().any(|archive| key.starts_with(archive)));
+        let closed = members.iter().filter(|(_, id)| id.is_none_or(|id| !worker.logs.is_open(id)));
+        closed.map(|(key, _)| key.into()).collect()
+    }
+}
 
 async fn open() -> Result<Database, idb::Error> {
     let mut request = Factory::new()?.open(DATABASE, Some(1))?;
@@ -65,8 +108,10 @@ fn blocked(_: idb::Error) -> Problem {
 
 impl Handle<Keep> for Call {
     async fn handle(&self, Keep { tab }: Keep) -> Result<(), Problem> {
+        let mut entry = self.files.clone();
+        entry.append(&mut self.sources.members.closed(self, &self.files));
         let database = open().await.map_err(blocked)?;
-        let kept = keep(&database, &tab.into(), &self.files).await;
+        let kept = keep(&database, &tab.into(), &entry).await;
         database.close();
         kept.map_err(blocked)
     }
@@ -77,7 +122,10 @@ impl Handle<Recall> for Call {
         let database = open().await.map_err(blocked)?;
         let files = recall(&database, &tab.into()).await;
         for file in files.iter().flatten() {
-            self.attach(detach(file).await.unwrap_or_else(|| file.clone()));
+            match file.as_string() {
+                Some(key) => self.sources.members.0.borrow_mut().push((key, None)),
+                None => self.attach(detach(file).await.unwrap_or_else(|| file.clone())),
+            }
         }
         database.close();
         if files.as_ref().is_ok_and(|files| !files.is_empty()) {
