@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { after } from "node:test";
+import { crc32 } from "node:zlib";
 import { findProgram, pageTest } from "./harness.js";
 
 /** Hosts of files, which answer no preflight: a request with a token fails there. */
@@ -13,10 +14,11 @@ const EXPOSED = "Link, Retry-After, X-RateLimit-Remaining, X-RateLimit-Reset";
 
 let routes = {};
 const requests = [];
+const hanging = [];
 
 /**
  * A route's key is an address, with or without its query. Its value is a reply, or a function from the request to one:
- * `{ status, headers, json | body, cors: false, breakOff: true, hang: true }`.
+ * `{ status, headers, json | body, cors: false, breakOff: true, hang: true }`. One that hangs ends at `breakOff()`.
  */
 async function answer(scheme, request, response) {
   const url = new URL(request.url, `${scheme}://${request.headers.host}`);
@@ -32,8 +34,15 @@ async function answer(scheme, request, response) {
   response.writeHead(reply.status ?? 200, { ...cors, ...reply.headers });
   const body = reply.json ? JSON.stringify(reply.json) : (reply.body ?? "");
   if (!reply.breakOff && !reply.hang) return response.end(body);
-  // The pause lets the browser take what was sent before it learns of the break.
-  response.write(body, () => reply.breakOff && setTimeout(() => response.destroy(), 1500));
+  response.flushHeaders();
+  response.write(body);
+  hanging.push(response);
+  if (reply.breakOff) breakOff();
+}
+
+/** Closes the connections of unfinished replies. A browser drops what it has not yet handed on, so wait for that first. */
+export function breakOff() {
+  for (const response of hanging.splice(0)) response.socket?.end();
 }
 
 const certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=mock -days 1 -keyout - -out -".split(" ");
@@ -48,10 +57,8 @@ proxy.on("connect", (_, socket) => {
 await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
 after(() => proxy.close().closeAllConnections());
 
-const options = {
-  ignoreHTTPSErrors: true,
-  proxy: { server: `http://127.0.0.1:${proxy.address().port}`, bypass: "127.0.0.1,localhost" },
-};
+export const PROXY = `http://127.0.0.1:${proxy.address().port}`;
+const options = { ignoreHTTPSErrors: true, proxy: { server: PROXY, bypass: "127.0.0.1,localhost" } };
 
 /** A page test in which the web is `table`. `body` also gets `requests`, and `routes` to change. */
 export function webTest(name, table, body) {
@@ -69,6 +76,23 @@ export function webTest(name, table, body) {
 /** A log whose one failure names `word`. */
 export function failing(word) {
   return `cc -c ${word}.c\n${word}.c:3:5: error: use of undeclared identifier '${word}'\nmake: *** [${word}.o] Error 1\n`;
+}
+
+/** Makes a log long enough for the page to show it while it still downloads. */
+export const FILLER = "compiling another unit\n".repeat(5000);
+
+/** A zip of stored files. */
+export function zip(files) {
+  const numbers = (width, ...values) => Buffer.from(new width(values).buffer);
+  const [data, directory] = [[], []];
+  for (const [name, content] of Object.entries(files).map((entry) => entry.map((it) => Buffer.from(it)))) {
+    const fields = [numbers(Uint16Array, 20, 0, 0, 0, 33), numbers(Uint32Array, crc32(content), content.length, content.length), numbers(Uint16Array, name.length, 0)];
+    directory.push(Buffer.from("PK\x01\x02\x14\0"), ...fields, Buffer.alloc(10), numbers(Uint32Array, Buffer.concat(data).length), name);
+    data.push(Buffer.from("PK\x03\x04"), ...fields, name, content);
+  }
+  const count = Object.keys(files).length;
+  const sizes = numbers(Uint32Array, Buffer.concat(directory).length, Buffer.concat(data).length);
+  return Buffer.concat([...data, ...directory, Buffer.from("PK\x05\x06"), numbers(Uint16Array, 0, 0, count, count), sizes, Buffer.alloc(2)]);
 }
 
 export const SIGN_IN = {

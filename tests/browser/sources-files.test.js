@@ -4,9 +4,9 @@ import { execFileSync } from "node:child_process";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { crc32, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { ROOT, chooseFiles, headlines, pageTest, settled } from "./harness.js";
-import { alerts, failing, logNames } from "./mock-web.js";
+import { alerts, failing, logNames, zip } from "./mock-web.js";
 
 const PNG = Buffer.from("89504e470d0a1a0a0000000d", "hex");
 const RUN = {
@@ -16,20 +16,6 @@ const RUN = {
   "mac/2_Build.txt": failing("mac"),
   "shot.png": PNG,
 };
-
-/** A zip of stored files. */
-function zip(files) {
-  const numbers = (width, ...values) => Buffer.from(new width(values).buffer);
-  const [data, directory] = [[], []];
-  for (const [name, content] of Object.entries(files).map((entry) => entry.map((it) => Buffer.from(it)))) {
-    const fields = [numbers(Uint16Array, 20, 0, 0, 0, 33), numbers(Uint32Array, crc32(content), content.length, content.length), numbers(Uint16Array, name.length, 0)];
-    directory.push(Buffer.from("PK\x01\x02\x14\0"), ...fields, Buffer.alloc(10), numbers(Uint32Array, Buffer.concat(data).length), name);
-    data.push(Buffer.from("PK\x03\x04"), ...fields, name, content);
-  }
-  const count = Object.keys(files).length;
-  const sizes = numbers(Uint32Array, Buffer.concat(directory).length, Buffer.concat(data).length);
-  return Buffer.concat([...data, ...directory, Buffer.from("PK\x05\x06"), numbers(Uint16Array, 0, 0, count, count), sizes, Buffer.alloc(2)]);
-}
 
 async function writeFolder(t, files) {
   const parent = await mkdtemp(path.join(tmpdir(), "faultline-"));
@@ -48,6 +34,27 @@ pageTest("a run's archive gives each job once, and lists what it skips", async (
   await page.getByText("Skipped 1 binary file").click();
   await page.getByText("logs.zip/shot.png: a PNG image").waitFor();
   assert.equal(await alerts(page), "");
+});
+
+pageTest("a log that was closed in an archive stays closed after a reload, until the archive is given again", async ({ page }) => {
+  const archive = { "logs.zip": zip({ "a.log": failing("a"), "b.log": failing("b"), "c.log": failing("c") }) };
+  const afterReload = async () => {
+    await settled(page);
+    await page.reload();
+    await page.locator(".log-name").waitFor();
+    await settled(page);
+    return logNames(page);
+  };
+  await chooseFiles(page, archive);
+  await page.locator("select.log-name").selectOption({ index: 1 });
+  await page.getByRole("button", { name: "Close this log" }).click();
+  await page.getByRole("heading", { name: /^2 failures/ }).waitFor();
+  assert.deepEqual(await afterReload(), ["logs.zip/a.log", "logs.zip/c.log"]);
+  assert.deepEqual(await afterReload(), ["logs.zip/a.log", "logs.zip/c.log"]);
+
+  await page.getByRole("button", { name: "Clear", exact: true }).click();
+  await chooseFiles(page, archive);
+  assert.deepEqual(await afterReload(), ["logs.zip/a.log", "logs.zip/b.log", "logs.zip/c.log"]);
 });
 
 pageTest("a dropped folder is read like its archive", async ({ page, context, t }) => {

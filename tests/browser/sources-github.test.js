@@ -109,42 +109,16 @@ webTest("an attempt and a job load what they name", ACTIONS, async ({ page }) =>
   assert.deepEqual(await logNames(page), ["linux", "arm"]);
 });
 
-webTest("one job's error loses no other job", ACTIONS, async ({ page, routes }) => {
-  await withToken(page);
-  const trouble = async (reply, message, url = RUN) => {
-    await page.getByRole("button", { name: "Clear" }).click();
-    routes[`${API}/actions/jobs/${linux.id}/logs`] = reply;
-    await paste(page, url);
-    assert.match(await alerts(page), message);
-    assert.ok((await logNames(page)).includes("mac"));
-  };
-  await trouble({ status: 410, json: { message: "Server Error" } }, /Could not read linux\s+The log has expired/);
-  await trouble({ status: 404 }, /did not find it \(HTTP 404\)/);
-  await trouble({ status: 403 }, /does not let it read this/);
-  await trouble({ status: 502 }, /fault of its own \(HTTP 502\)/);
-  await trouble({ body: failing("linux"), breakOff: true }, /Only the start of linux[^]*broke off/);
-  assert.deepEqual(await logNames(page), ["linux", "mac"]);
-  await page.locator("select.log-name").selectOption({ index: 0 });
-  await page.getByText("This log is cut").waitFor();
-});
-
-webTest("a rate limit, a private run and a running one each say what to do", {}, async ({ page, routes }) => {
+webTest("a spent hourly limit tells when it ends, and a running job is offered", {}, async ({ page, routes }) => {
   const jobs = `${API}/actions/runs/7/jobs`;
-  await paste(page, RUN);
-  assert.match(await alerts(page), /HTTP 404[^]*if it is private, it needs a token/);
-
-  const reset = String(Math.floor(Date.now() / 1000) + 1795);
-  routes[jobs] = { status: 403, headers: { "x-ratelimit-remaining": "0", "x-ratelimit-reset": reset } };
+  const reset = () => String(Math.floor(Date.now() / 1000) + 1799);
+  routes[jobs] = () => ({ status: 403, headers: { "x-ratelimit-remaining": "0", "x-ratelimit-reset": reset() } });
   await paste(page, RUN);
   assert.match(await alerts(page), /rate limit of GitHub is used up. Try again in 30 minutes, or give a token/);
 
-  const running = job(5, "slow", null);
-  routes[jobs] = { json: { jobs: [lint, running] } };
+  routes[jobs] = { json: { jobs: [lint, job(5, "slow", null)] } };
   await page.getByRole("button", { name: "Try again" }).click();
-  await page.getByText("Nothing has failed so far in this run").waitFor();
-  routes[`${API}/actions/jobs/${running.id}`] = { json: running };
-  await page.getByRole("button", { name: /^slow/ }).click();
-  await page.getByText("The job is still running").waitFor();
+  await page.getByRole("button", { name: /^slow/ }).waitFor();
 });
 
 const SHA = "0123abc".repeat(5);

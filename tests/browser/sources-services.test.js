@@ -1,4 +1,4 @@
-// Each CI service but GitHub, against a mock that acts as its documentation says.
+// What is particular to each CI service but GitHub. sources-faults.test.js has what they share.
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { headlines, paste } from "./harness.js";
@@ -23,25 +23,15 @@ const GITLAB = {
   [`${PROJECT}/jobs/1/trace`]: trace(failing("unit")),
   [`${PROJECT}/jobs/2/trace`]: trace(""),
   [`${CHILD}/jobs/3/trace`]: trace(failing("docs")),
-  [`${PROJECT}/jobs/4`]: guarded("Bearer glpat", { json: { id: 4, name: "slow", status: "running" } }),
-  [`${PROJECT}/jobs/4/trace`]: trace("working\n"),
-  [`${PROJECT}/jobs/5/trace`]: { status: 429 },
 };
 
-webTest("GitLab: a self-hosted merge request, its child pipeline, an erased log and a running job", GITLAB, async ({ page }) => {
+webTest("GitLab: a self-hosted merge request, its child pipeline and an erased log", GITLAB, async ({ page }) => {
   await paste(page, `${LAB}/-/merge_requests/2/diffs`);
   assert.match(await alerts(page), /Could not read 3 logs from GitLab[^]*HTTP 401[^]*read_api/);
   assert.equal(await page.getByRole("link", { name: "unit" }).getAttribute("href"), `${LAB}/-/jobs/1/raw`);
   await giveToken(page, "glpat");
   assert.deepEqual(await logNames(page), ["unit", "docs"]);
   assert.match(await alerts(page), /Could not read erased\s+GitLab sent an empty log/);
-
-  await clear(page);
-  await paste(page, `${LAB}/-/jobs/4#L12`);
-  assert.deepEqual(await logNames(page), ["slow"]);
-  await page.getByText("still running, so this is its log so far").waitFor();
-  await paste(page, `${LAB}/-/jobs/5/raw`);
-  assert.match(await alerts(page), /rate limit of GitLab/);
 });
 
 const [RESULTS, BUILD] = ["https://dev.azure.com/acme/shop/_build/results?buildId=9", "https://dev.azure.com/acme/shop/_apis/build/builds/9"];
@@ -83,10 +73,6 @@ webTest("Helix: a token in the address is sent, and never shown", AZURE, async (
   await paste(page, `${HELIX}/Inner/console?access_token=s3cret`);
   assert.match(await alerts(page), /CORS/);
   assert.ok(!(await page.content()).includes("s3cret"));
-  routes["https://helix.dot.net/api/jobs/ab/workitems"] = { json: [{ Name: "Fine", ExitCode: 0 }, { Name: "Cart.Tests", ExitCode: 1 }] };
-  routes["https://helix.dot.net/api/jobs/ab/workitems/Cart.Tests/console"] = { body: failing("cart") };
-  await paste(page, HELIX);
-  assert.deepEqual(await logNames(page), ["Cart.Tests"]);
 });
 
 const [MASTER, REST] = ["https://bots.acme.test/main/#", "https://bots.acme.test/main/api/v2"];
@@ -106,9 +92,8 @@ webTest("Buildbot: failed steps where it allows other sites, and the way by hand
   }
   routes[STEPS] = routes[`${STEPS}/1/logs/stdio/raw`] = { status: 400, cors: false };
   await paste(page, `${MASTER}/builders/5/builds/12`);
-  assert.match(await alerts(page), /allowed_origins[^]*builds\/12\/steps' \| jq [^]* \| faultline --link/);
+  assert.match(await alerts(page), /bookmarklet fetches this build's failed steps[^]*paste the address of that step's log[^]*allowed_origins/);
   await paste(page, `${MASTER}/builders/5/builds/12/steps/1/logs/stdio`);
-  assert.ok((await alerts(page)).includes(`curl -fsSL '${STEPS}/1/logs/stdio/raw' | faultline --link`));
   assert.equal(await page.getByRole("link", { name: STEPS }).getAttribute("href"), `${STEPS}/1/logs/stdio/raw`);
   assert.equal((await headlines(page)).length, 1);
 });
@@ -117,19 +102,17 @@ const JOB = "https://ci.acme.test/jenkins/job/web/job/shop/job/fix%252Fcart";
 const JENKINS = {
   [`${JOB}/3/consoleText`]: { cors: false, body: failing("closed") },
   [`${JOB}/4/consoleText`]: guarded(basic("me:key"), { body: failing("open") }, { status: 403 }),
-  [`${JOB}/4/api/json`]: { json: { building: true } },
   [`${JOB}/lastFailedBuild/consoleText`]: SIGN_IN,
 };
 
 webTest("Jenkins: the raw address when it refuses, and the log when it allows", JENKINS, async ({ page }) => {
   await paste(page, `${JOB}/3/consoleFull`);
-  assert.ok((await alerts(page)).includes(`curl -fsSL '${JOB}/3/consoleText' | faultline --link`));
+  assert.equal(await page.getByRole("link", { name: JOB }).getAttribute("href"), `${JOB}/3/consoleText`);
   await paste(page, `${JOB}/`);
   assert.match(await alerts(page), /sign-in page/);
   await paste(page, "https://ci.acme.test/jenkins/blue/organizations/jenkins/web%2Fshop/detail/fix%2Fcart/4/pipeline");
   await giveToken(page, "me:key");
   assert.deepEqual(await logNames(page), ["web/shop/fix/cart #4"]);
-  await page.getByText("still running").waitFor();
 });
 
 const KITE = "https://api.buildkite.com/v2/organizations/acme/pipelines/shop/builds/6";
@@ -144,55 +127,43 @@ const BUILDKITE = {
   [KITE]: guarded("Bearer bkua", { json: { state: "failed", jobs } }),
   [`${KITE}/jobs/a/log`]: guarded("Bearer bkua", { body: "built\n" }),
   [`${KITE}/jobs/c/log`]: ({ headers }) => (headers.accept === "text/plain" ? { body: failing("unit") } : { status: 406 }),
-  [`${KITE}/jobs/d/log`]: { status: 429 },
+  [`${KITE}/jobs/d/log`]: { body: "working\n" },
 };
 
 webTest("Buildkite: a build's failed jobs, or the one that the address names", BUILDKITE, async ({ page, requests }) => {
   await paste(page, "https://buildkite.com/acme/shop/builds/6");
   assert.match(await alerts(page), /read_builds and read_build_logs/);
   await giveToken(page, "bkua");
-  assert.match(await alerts(page), /Could not read Slow\s+The rate limit/);
   await paste(page, "https://buildkite.com/acme/shop/builds/6#a");
-  assert.deepEqual(await logNames(page), ["Unit", "Image"]);
+  assert.deepEqual(await logNames(page), ["Unit", "Slow", "Image"]);
   assert.deepEqual(trusted(requests), ["https://api.buildkite.com"]);
 });
 
 const ROOT = "https://firefox-ci-tc.services.mozilla.com";
 const [QUEUE, LOG] = [`${ROOT}/api/queue/v1`, "artifacts/public/logs/live_backing.log"];
-const [A, B, C, G] = [..."ABCG"].map((letter) => letter.repeat(22));
-const task = (taskId, name, state) => ({ status: { taskId, state }, task: { metadata: { name } } });
+const [A, B] = [..."AB"].map((letter) => letter.repeat(22));
 const TASKCLUSTER = {
-  [`${QUEUE}/task-group/${G}/list`]: { json: { tasks: [task(A, "old", "failed"), task(G, "decision", "completed")], continuationToken: "a+b" } },
-  [`${QUEUE}/task-group/${G}/list?continuationToken=a%2Bb`]: { json: { tasks: [task(B, "lost", "exception"), task(C, "xpcshell", "failed")] } },
-  [`${QUEUE}/task/${A}/${LOG}`]: { status: 410 },
   [`${QUEUE}/task/${B}/${LOG}`]: { status: 424 },
-  [`${QUEUE}/task/${C}/${LOG}`]: redirect(303, "https://artifacts.test/c"),
   [`${QUEUE}/task/${A}/runs/1/${LOG}`]: redirect(303, "https://artifacts.test/c"),
   [`${QUEUE}/task/${A}`]: { json: { metadata: { name: "mochitest" } } },
   "https://artifacts.test/c": { headers: { "content-encoding": "gzip" }, body: gzipSync(failing("shell")) },
 };
 
-webTest("Taskcluster: a paged group, and a task from Treeherder", TASKCLUSTER, async ({ page }) => {
-  await paste(page, `${ROOT}/tasks/groups/${G}`);
-  assert.match(await alerts(page), /old\s+The log has expired[^]*lost\s+The job never uploaded/);
+webTest("Taskcluster: a task that left no log, and one from Treeherder", TASKCLUSTER, async ({ page }) => {
+  await paste(page, `${ROOT}/tasks/${B}`);
+  assert.match(await alerts(page), /The job never uploaded/);
   await paste(page, `https://treeherder.mozilla.org/jobs?repo=try&selectedTaskRun=${A}.1`);
   await paste(page, `${ROOT}/tasks/${A}/runs/1/logs/live/public/logs/live.log`);
-  assert.deepEqual(await logNames(page), ["xpcshell", "mochitest"]);
+  assert.deepEqual(await logNames(page), ["mochitest"]);
 });
 
 const [DECK, BUCKET] = ["https://prow.k8s.io", "https://storage.googleapis.com/storage/v1/b/ci/o"];
 const PROW = {
   [`${BUCKET}/logs%2Funit%2F1%2Fbuild-log.txt?alt=media`]: { body: failing("one") },
-  [`${BUCKET}?delimiter=%2F&prefix=logs%2Funit%2F2%2F`]: { json: { items: [{ name: "logs/unit/2/finished.json" }], nextPageToken: "p" } },
-  [`${BUCKET}?delimiter=%2F&prefix=logs%2Funit%2F2%2F&pageToken=p`]: { json: { items: ["db", "test"].map((it) => ({ name: `logs/unit/2/${it}-build-log.txt` })) } },
-  [`${BUCKET}/logs%2Funit%2F2%2Fdb-build-log.txt`]: { body: "ready\n" },
-  [`${BUCKET}/logs%2Funit%2F2%2Ftest-build-log.txt`]: { body: failing("two") },
-  [`${DECK}/log?job=unit&id=3`]: { body: "still going\n" },
 };
 
-webTest("Prow: one container, several, a running pod and a missing run", PROW, async ({ page }) => {
+webTest("Prow: a run with one container, and its object in Cloud Storage", PROW, async ({ page }) => {
   await paste(page, "https://storage.cloud.google.com/ci/logs/unit/1/build-log.txt");
-  for (const id of [1, 2, 3, 4]) await paste(page, `${DECK}/view/gs/ci/logs/unit/${id}`);
-  assert.deepEqual(await logNames(page), ["build-log.txt", "unit #1", "unit #2 / db", "unit #2 / test", "unit #3"]);
-  assert.match(await alerts(page), /Could not read unit #4\s+Prow did not find it/);
+  await paste(page, `${DECK}/view/gs/ci/logs/unit/1`);
+  assert.deepEqual(await logNames(page), ["build-log.txt", "unit #1"]);
 });

@@ -2,20 +2,18 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { headlines, listen, pageTest, paste, settled, startPaste, visit } from "./harness.js";
-import { SIGN_IN, alerts, failing, logNames, webTest } from "./mock-web.js";
+import { FILLER, SIGN_IN, alerts, failing, logNames, webTest } from "./mock-web.js";
 
 const HOST = "https://logs.acme.test";
-const FILLER = "compiling another unit\n".repeat(20_000);
 const FILES = {
   [`${HOST}/build.log`]: { body: FILLER + failing("plain") },
   [`${HOST}/moved`]: { status: 302, headers: { location: "https://cdn.acme.test/packed" } },
   "https://cdn.acme.test/packed": { body: gzipSync(Buffer.from(failing("packed"), "utf16le")) },
   [`${HOST}/console.html`]: { body: `<html><title>Console</title><pre>${failing("paged")}</pre></html>` },
-  [`${HOST}/it's.log`]: { cors: false },
+  [`${HOST}/closed.log`]: { cors: false },
   [`${HOST}/login`]: SIGN_IN,
   [`${HOST}/forbidden`]: { status: 403 },
   [`${HOST}/shot.png`]: { body: Buffer.from("89504e470d0a1a0a0000", "hex") },
-  [`${HOST}/cut.log`]: { body: failing("cut") + FILLER, breakOff: true },
   [`${HOST}/endless.log`]: { body: failing("endless") + FILLER, hang: true },
   "https://raw.githubusercontent.com/acme/shop/main/a.log": { body: failing("public") },
 };
@@ -29,7 +27,7 @@ webTest("a plain address is read by its content", FILES, async ({ page }) => {
 webTest("an address that gives no log says why, and what was loaded stays", FILES, async ({ page, context }) => {
   await paste(page, failing("kept"));
   for (const [name, message] of [
-    ["it's.log", /CORS[^]*save it and drop[^]*curl -fsSL 'https:\/\/logs.acme.test\/it%27s.log' \| faultline --link/],
+    ["closed.log", /CORS[^]*save it and drop/],
     ["login", /answered with a sign-in page/],
     ["forbidden", /HTTP 403: the log needs a login/],
     ["nothing", /HTTP 404/],
@@ -44,16 +42,14 @@ webTest("an address that gives no log says why, and what was loaded stays", FILE
   assert.deepEqual(await logNames(page), ["Pasted log"]);
 });
 
-webTest("a log that breaks off, or is cancelled, is kept and marked", FILES, async ({ page }) => {
-  await paste(page, `${HOST}/cut.log`);
-  await page.getByText("This log is cut").waitFor();
+webTest("a log that is cancelled is kept and marked", FILES, async ({ page }) => {
   await startPaste(page, `${HOST}/endless.log`);
-  await page.locator("select.log-name").waitFor();
+  await page.locator(".log-name").waitFor();
   await page.getByRole("button", { name: "Cancel" }).click();
   await settled(page);
   await page.getByText("Cancelled: only the start").waitFor();
   assert.equal(await alerts(page), "");
-  assert.equal((await headlines(page)).length, 2);
+  assert.equal((await headlines(page)).length, 1);
 });
 
 webTest("a connection that breaks before its first byte is tried again", FILES, async ({ page, routes, requests }) => {
@@ -113,13 +109,27 @@ async function clickBookmarklet({ page, context, site, t }, path, pages, headers
 
 pageTest("the bookmarklet hands Buildbot's failed steps to a new tab", async (tools) => {
   const steps = "/bots/api/v2/builders/5/builds/12/steps";
+  const results = Object.entries({ fetch: 0, compile: 2, trigger: 2, upload: 4 });
+  const logs = (...slugs) => JSON.stringify({ logs: slugs.map((slug) => ({ slug })) });
   const { click } = await clickBookmarklet(tools, "/bots/#/builders/5/builds/12", {
-    [steps]: JSON.stringify({ steps: [{ number: 0, name: "fetch", results: 0 }, { number: 1, name: "compile", results: 2 }] }),
+    [steps]: JSON.stringify({ steps: results.map(([name, results], number) => ({ name, results, number })) }),
+    [`${steps}/1/logs`]: logs("stdio", "warnings"),
+    [`${steps}/2/logs`]: logs(),
+    [`${steps}/3/logs`]: logs("err_text"),
+    [`${steps}/3/logs/err_text/raw`]: "the worker is gone\n",
     [`${steps}/1/logs/stdio/raw`]: failing("bot"),
   });
   const [tab] = await Promise.all([tools.context.waitForEvent("page"), click()]);
   await tab.locator(".headline", { hasText: "'bot'" }).first().waitFor();
-  assert.deepEqual(await logNames(tab), ["compile"]);
+  await settled(tab);
+  assert.deepEqual(await logNames(tab), ["compile", "upload"]);
+});
+
+pageTest("the bookmarklet hands over a GitLab job's raw log", async (tools) => {
+  const { click } = await clickBookmarklet(tools, "/web/shop/-/jobs/41#L12", { "/web/shop/-/jobs/41/raw": failing("tanuki") });
+  const [tab] = await Promise.all([tools.context.waitForEvent("page"), click()]);
+  await tab.locator(".headline", { hasText: "'tanuki'" }).first().waitFor();
+  assert.deepEqual(await logNames(tab), ["job 41"]);
 });
 
 const CONSOLE = { "/job/shop/3/consoleText": failing("butler") };

@@ -12,14 +12,20 @@
     const api = location.pathname.replace(/\/?$/, "/api/v2/") + build + "/steps";
     const { steps } = await (await get(api)).json();
     const wanted = steps.filter((it) => (step ? String(it.number) === step : [2, 4].includes(it.results)));
-    return wanted.map((it) => file(it.name, api + "/" + it.number + "/logs/" + (slug ?? "stdio") + "/raw"));
+    const files = wanted.map(async ({ name, number }) => {
+      const logs = api + "/" + number + "/logs";
+      // A step that raised an exception has no stdio, and one that triggers builds has no log at all.
+      const all = slug ? [slug] : (await (await get(logs)).json()).logs.map((it) => it.slug);
+      return Promise.all((all.includes("stdio") ? ["stdio"] : all).map((it) => file(name, logs + "/" + it + "/raw")));
+    });
+    return (await Promise.all(files)).flat();
   };
 
   const collect = async () => {
     const build = location.hash.match(/(builders\/[^/]+\/builds\/\d+)(?:\/steps\/(\d+)(?:\/logs\/([^/?]+))?)?/);
     const jenkins = location.pathname.match(/^(.*\/job\/([^/]+)(?:\/[^/]*=[^/]*)?\/(\d+|last\w*Build))(?:$|\/(?!artifact))/);
     const gitlab = location.pathname.match(/^.*\/-\/jobs\/(\d+)\/?$/);
-    if (build) return Promise.all(await buildbot(build));
+    if (build) return buildbot(build);
     if (jenkins) return [await file(decodeURIComponent(jenkins[2]) + " #" + jenkins[3], jenkins[1] + "/consoleText")];
     if (gitlab) return [await file("job " + gitlab[1], gitlab[0].replace(/\/?$/, "/raw"))];
     return [];

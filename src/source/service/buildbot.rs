@@ -18,6 +18,10 @@ const FAILED: [u64; 2] = [2, 4];
 
 const BLOCKED: &str = "Buildbot allows no other site by default; its operator can, in www.allowed_origins.";
 
+/// Only the API tells which steps failed, so a build's address gives no raw one.
+const FOR_A_BUILD: &str = "The line below or the bookmarklet fetches this build's failed steps. For a link to one raw \
+                           log, paste the address of that step's log.";
+
 pub(super) fn route(address: &Address) -> Option<Route> {
     let place = address.fragment.split('?').next()?;
     let place: Vec<_> = place.split('/').filter(|segment| !segment.is_empty()).collect();
@@ -28,22 +32,20 @@ pub(super) fn route(address: &Address) -> Option<Route> {
             let slug = log.get(1).unwrap_or(&"stdio");
             let path = format!("builders/{builder}/builds/{number}/steps/{step}/logs/{slug}");
             let name = format!("build {number} step {step} {slug}");
-            Route::new(service, name.clone(), async move |session| master.load(session, name, &path, false).await)
+            Route::new(service, name.clone(), async move |session| {
+                let about = session.json(&master.api(&path)).await.unwrap_or_default();
+                master.load(session, name, &path, about["logs"][0]["complete"] == false).await
+            })
         }
         ["builders", builder, "builds", number] => {
             let (builder, number) = (builder.to_owned(), number.to_owned());
             let steps = master.api(&format!("builders/{builder}/builds/{number}/steps"));
             let command = format!(
-                "curl -fsS {0} | jq '.steps[] | select(.results == 2 or .results == 4).number' \
-                 | xargs -I STEP curl -fsS {0}/STEP/logs/stdio/raw",
+                "curl -fsSL {0} | jq '.steps[] | select(.results == 2 or .results == 4).number' \
+                 | xargs -I @@ curl -fsSL {0}/@@/logs/stdio/raw",
                 quoted(&steps)
             );
-            let service = Service {
-                command: Some(command),
-                when_blocked: "For the raw log's address, open the failed step's log in Buildbot and paste that page's \
-                               address here. Its operator can allow this site, in www.allowed_origins.",
-                ..service
-            };
+            let service = Service { command: Some(command), instead: Some(FOR_A_BUILD), ..service };
             Route::new(service, format!("build {number}"), async move |session| {
                 master.failed_steps(session, &builder, &number).await
             })

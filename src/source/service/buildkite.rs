@@ -31,7 +31,7 @@ pub(super) fn route(address: &Address) -> Option<Route> {
 
     let create = "https://buildkite.com/user/api-access-tokens/new".to_owned();
     let service = Service::new("Buildkite").token(Scheme::Bearer, API, "read_builds and read_build_logs", create);
-    let service = Service { raw: job.as_deref().map(&download), ..service };
+    let service = Service { raw: job.as_deref().map(&download), raw_is_open: true, ..service };
     Some(Route::new(service, format!("{pipeline} #{number}"), async move |session| {
         let build = session.json(&format!("{API}/v2/{path}")).await?;
         let jobs = build["jobs"].as_array().ok_or(Refusal::Unexpected)?;

@@ -13,10 +13,14 @@ pub(super) struct Service {
     pub raw: Option<String>,
     /// A shell line that prints the log. Without one, `curl` of the raw address does.
     pub command: Option<String>,
-    /// What else to say when the browser is kept out.
+    /// What to do when the browser is kept out, if there is a better way than to save the log.
+    pub instead: Option<&'static str>,
+    /// What else to say then.
     pub when_blocked: &'static str,
     /// Whether it may let other sites read only the answers to requests with a token.
     pub token_lifts_block: bool,
+    /// Whether its site shows a public job's raw log to anyone, though its API wants a token.
+    pub raw_is_open: bool,
 }
 
 impl Service {
@@ -32,7 +36,7 @@ impl Service {
 
     /// The line that makes a link of these logs in a terminal.
     pub fn command_for(&self, raw: &[Link]) -> Option<String> {
-        let curl = || raw.iter().fold("curl -fsSL".to_owned(), |line, link| line + " " + &quoted(&link.url));
+        let curl = || raw.iter().fold("curl -fsSLg".to_owned(), |line, link| line + " " + &quoted(&link.url));
         Some(self.command.clone().or_else(|| (!raw.is_empty()).then(curl))? + " | faultline --link")
     }
 }
@@ -54,21 +58,25 @@ pub(super) fn explain(
     refusal: &Refusal,
     has_token: bool,
 ) -> Option<Obstacle> {
-    let (advice, ways) = advise(service, refusal, has_token)?;
-    let raw = raw.or(service.raw.as_deref()).filter(|_| ways.contains(&Way::ByHand));
+    let raw = raw.or(service.raw.as_deref());
+    let (advice, ways) = advise(service, refusal, has_token, raw.is_some())?;
+    let raw = raw.filter(|_| ways.contains(&Way::ByHand));
+    // `curl` has no login either, so it would get the answer that the page got.
+    let was_answered = matches!(refusal, Refusal::Status(_) | Refusal::SignInPage | Refusal::RateLimit { .. });
+    let command_helps = !was_answered || service.raw_is_open || service.command.is_some();
     let raw = Vec::from_iter(raw.map(|url| Link { label: what.to_owned(), url: url.to_owned() }));
     Some(Obstacle {
         title: format!("Could not read {what}"),
         advice,
         retry: ways.contains(&Way::Retry).then(|| "Try again".to_owned()),
         token: service.token.clone().filter(|_| ways.contains(&Way::Token)).map(|(_, need)| need),
-        command: service.command_for(&raw).filter(|_| ways.contains(&Way::ByHand)),
+        command: service.command_for(&raw).filter(|_| command_helps && ways.contains(&Way::ByHand)),
         raw,
         bookmarklet: ways.contains(&Way::ByHand),
     })
 }
 
-fn advise(service: &Service, refusal: &Refusal, has_token: bool) -> Option<(String, &'static [Way])> {
+fn advise(service: &Service, refusal: &Refusal, has_token: bool, has_raw: bool) -> Option<(String, &'static [Way])> {
     use Way::{ByHand, Retry, Token};
     let name = &service.name;
     let lacks_token = service.token.is_some() && !has_token;
@@ -76,12 +84,17 @@ fn advise(service: &Service, refusal: &Refusal, has_token: bool) -> Option<(Stri
         Refusal::Status(status) => format!("HTTP {status}"),
         _ => "a sign-in page".to_owned(),
     };
+    let by_hand = service.instead.unwrap_or(if has_raw {
+        "Open the log, save it and drop the file here."
+    } else {
+        "Save the failed job's log from its own page, and drop the file here."
+    });
     Some(match refusal {
         Refusal::Cancelled => return None,
         Refusal::Offline => (
             format!(
                 "This browser seems to be offline: connect, then try again. If it is not, {name} does not let other \
-                 sites read it (CORS). Open the log, save it and drop the file here."
+                 sites read it (CORS). {by_hand}"
             ),
             &[Retry, ByHand],
         ),
@@ -96,7 +109,7 @@ fn advise(service: &Service, refusal: &Refusal, has_token: bool) -> Option<(Stri
         Refusal::Blocked => (
             format!(
                 "Either {name} does not let other sites read it (CORS), or it cannot be reached: browsers do not say \
-                 which. Open the log, save it and drop the file here. {}",
+                 which. {by_hand} {}",
                 service.when_blocked
             ),
             &[Retry, ByHand],
@@ -114,7 +127,7 @@ fn advise(service: &Service, refusal: &Refusal, has_token: bool) -> Option<(Stri
             &[Token, ByHand],
         ),
         Refusal::SignInPage | Refusal::Status(401 | 403) => (
-            format!("{name} answered with {answer}: the log needs a login, and this page cannot use yours there."),
+            format!("{name} answered with {answer}: the log needs a login, and this page cannot use yours. {by_hand}"),
             &[ByHand],
         ),
         Refusal::Status(404) if lacks_token => (

@@ -44,6 +44,7 @@ pub(super) fn route(address: &Address) -> Option<Route> {
     let (project, kind, id) = parse(address)?;
     let create = format!("{}/-/user_settings/personal_access_tokens?name=Faultline&scopes=read_api", address.origin);
     let service = Service::new("GitLab").token(Scheme::Bearer, &address.origin, "read_api", create);
+    let service = Service { raw_is_open: true, ..service };
     if kind == "jobs" {
         return Some(Route::new(service, format!("job {id}"), async move |session| {
             // The name is a nicety, and the log's own error says more.

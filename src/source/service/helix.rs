@@ -52,9 +52,11 @@ async fn failed_items(session: &Session<'_>, items: &str) -> Result<(), Refusal>
     if wanted.is_empty() {
         session.nothing_failed("job", listed.iter().any(|item| item["State"] != "Finished"));
     }
-    for name in wanted.into_iter().map(|item| text(&item["Name"])) {
+    for item in wanted {
+        let name = text(&item["Name"]);
+        let is_running = matches!(text(&item["State"]), "Unscheduled" | "Waiting" | "Running");
         let console = format!("{items}/{}/console?{VERSION}", encode(name));
-        session.load(&Job::new(name, &console, session.request(&console))).await?;
+        session.load(&Job::new(name, &console, session.request(&console)).running(is_running)).await?;
     }
     Ok(())
 }

@@ -60,7 +60,12 @@ async fn load_run(session: &Session<'_>, name: &str, bucket: &str, folder: &str,
     let list = format!("{STORAGE}/storage/v1/b/{bucket}/o?delimiter=%2F&prefix={}%2F", encode(folder));
     let next =
         |page: &Value, _| page["nextPageToken"].as_str().map(|token| format!("{list}&pageToken={}", encode(token)));
-    let objects = session.list_by(&list, "items", next).await.unwrap_or_default();
+    let (objects, refusal) = match session.list_by(&list, "items", next).await {
+        Ok(objects) => (objects, Refusal::Status(404)),
+        // The list of an empty folder has no `items`.
+        Err(Refusal::Unexpected) => (Vec::new(), Refusal::Status(404)),
+        Err(refusal) => (Vec::new(), refusal),
+    };
     let logs: Vec<_> = objects.iter().map(|object| text(&object["name"])).filter(|path| path.ends_with(LOG)).collect();
     for path in &logs {
         let container = path.rsplit('/').next().unwrap_or(path).trim_end_matches(LOG).trim_end_matches('-');
@@ -70,7 +75,8 @@ async fn load_run(session: &Session<'_>, name: &str, bucket: &str, folder: &str,
     // Until the job ends, only Deck has its log.
     let running = Job::new(name, session.address.shown(), session.request(live)).running(true);
     if logs.is_empty() && session.fetch(&running).await.is_err() {
-        return session.report_job(&whole, Refusal::Status(404));
+        // The run has no log of that name, so there is no raw address to give.
+        return Err(refusal);
     }
     Ok(())
 }

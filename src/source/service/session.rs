@@ -152,13 +152,16 @@ impl Session<'_> {
     pub fn report(&self, what: &str, raw: Option<&str>, refusal: Refusal) -> Result<(), Refusal> {
         let obstacle = explain(&self.service, what, raw, &refusal, self.has_token()).ok_or(refusal)?;
         let obstacles = &mut self.tally.outcome.borrow_mut().obstacles;
-        match obstacles.iter_mut().find(|told| told.advice == obstacle.advice && !told.raw.is_empty()) {
-            Some(told) if !obstacle.raw.is_empty() => {
+        let is_alike =
+            |told: &Obstacle| told.advice == obstacle.advice && told.raw.is_empty() == obstacle.raw.is_empty();
+        match obstacles.iter_mut().find(|told| is_alike(told)) {
+            Some(told) if told.raw.is_empty() => told.title.extend([", ", what]),
+            Some(told) => {
                 told.raw.extend(obstacle.raw);
-                told.command = self.service.command_for(&told.raw);
+                told.command = obstacle.command.and(self.service.command_for(&told.raw));
                 told.title = format!("Could not read {} logs from {}", told.raw.len(), self.service.name);
             }
-            _ => obstacles.push(obstacle),
+            None => obstacles.push(obstacle),
         }
         Ok(())
     }

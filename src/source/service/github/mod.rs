@@ -137,7 +137,7 @@ impl Target {
         let failed_runs = |sha: &str| {
             format!(
                 "gh run list --commit {sha} --status failure --json databaseId --jq '.[].databaseId' {repo} \
-                 | xargs -n1 gh run view --log-failed {repo}"
+                 | xargs -I @@ gh run view --log-failed @@ {repo}"
             )
         };
         Some(match self {
@@ -145,7 +145,11 @@ impl Target {
             Self::Run { id, attempt: Some(attempt) } => {
                 format!("gh run view --log-failed {id} --attempt {attempt} {repo}")
             }
-            Self::Job(id) | Self::Check(id) => format!("gh run view --log-failed --job {id} {repo}"),
+            Self::Job(id) | Self::Check(id) => format!("gh run view --log --job {id} {repo}"),
+            // `--commit` finds nothing for a short hash.
+            Self::Commit(sha) if sha.len() < 40 => {
+                failed_runs(&format!("$(gh api {}/commits/{sha} --jq .sha)", quoted(&repository.api)))
+            }
             Self::Commit(sha) => failed_runs(sha),
             Self::Pull { number, .. } => {
                 failed_runs(&format!("$(gh pr view {number} --json headRefOid --jq .headRefOid {repo})"))
