@@ -23,7 +23,7 @@ impl Progress {
     /// `total` is unknown when an input is a pipe.
     pub(super) fn new(total: Option<u64>) -> Self {
         let template = match total {
-            Some(_) => "Reading {bar:32} {bytes} of {total_bytes}, {eta} left",
+            Some(_) => "Reading {wide_bar} {bytes} of {total_bytes}, {eta} left",
             None => "Reading {spinner} {bytes}",
         };
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());

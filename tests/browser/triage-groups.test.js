@@ -39,7 +39,7 @@ pageTest("thirty logs become three groups with their traits and a matrix, and an
 
   await paste(page, job({ run: 40, failures: [TIMEOUT] }));
   await heading(page, "3 failures in 31 logs");
-  assert.match(await row(page, "TimeoutError").locator(".failure-meta").textContent(), /4 logs/);
+  assert.match(await row(page, "TimeoutError").locator(".failure-meta").textContent(), /4 of 31 logs/);
 });
 
 pageTest("two occurrences stand side by side with what differs marked", async ({ page }) => {
@@ -109,7 +109,7 @@ pageTest("a thousand logs stay usable, and the command groups them alike", async
   for (const group of groups) {
     await row(page, group.headline).locator(".failure-head").click();
     await row(page, group.headline).getByText(group.fingerprint).first().waitFor();
-    assert.match(await row(page, group.headline).locator(".failure-meta").textContent(), new RegExp(` ${group.logs.length} logs`));
+    assert.match(await row(page, group.headline).locator(".failure-meta").textContent(), new RegExp(` ${group.logs.length} of 1,000 logs`));
   }
 
   await button(page, "Matrix").click();

@@ -53,6 +53,14 @@ pageTest("a pass on the same commit shows a failure to be flaky", async ({ page 
   await page.getByText(/On commit \w{7}, the same job failed in .* and passed in/).waitFor();
 });
 
+pageTest("passes that name no commit prove nothing, and the page says why", async ({ page }) => {
+  const run = (number, failures) => [`run-${number}.log`, job({ run: number, failures }).replace(/.*git log.*\n.*\n/, "")];
+  await chooseFiles(page, Object.fromEntries([run(1, [TIMEOUT]), run(2, []), run(3, [TIMEOUT])]));
+  await historySays(page, "1 failure from 2 logs");
+  await page.getByText("1 other log passed, naming no commit").waitFor();
+  assert.equal(await page.locator(".flaky").count(), 0);
+});
+
 pageTest("a pass on retry shows a failure to be flaky", async ({ page, site }) => {
   await chooseFiles(page, { "monday.log": job({ run: 1, daysAgo: 3, retried: [TIMEOUT] }) });
   await historySays(page, "1 failure from 1 log");

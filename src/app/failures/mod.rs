@@ -108,7 +108,9 @@ fn row(app: App, index: usize, fingerprint: String, chosen: Memo<Option<usize>>)
         let tests = group.failures(&report.logs).map(|(_, it)| it.tests.len().saturating_sub(it.aliases.len())).max();
         let mut counts = vec![format::count(group.occurrences, "occurrence")];
         counts.extend(tests.filter(|tests| *tests > 1).map(|tests| format::count(tests as u64, "test")));
-        counts.extend((report.logs.len() > 1).then(|| format::count(group.logs.len() as u64, "log")));
+        let (hit, all) = (group.logs.len() as u64, report.logs.len() as u64);
+        let share = if hit < all { format::number(hit) + " of " } else { String::new() };
+        counts.extend((all > 1).then(|| share + &format::count(all, "log")));
         title(&group.headline, first, counts.join(" · "))
     });
     let body = move || {

@@ -6,12 +6,14 @@ use super::parts::{self, Feedback, day, small_button};
 use crate::app::ui::{self, Tone};
 use crate::app::{App, format};
 use crate::protocol::triage::{ChangeHistory, ExportHistory, HistoryPage, ListHistory, Recollect};
-use crate::report::{Evidence, Group, Report, Seen};
+use crate::report::{Evidence, Group, LogReport, Outcome, Report, Seen};
 
-pub fn of_group(app: App, _: &Report, group: &Group) -> AnyView {
-    let Some(seen) = app.triage.seen(&group.fingerprint) else { return ui::nothing() };
+pub fn of_group(app: App, report: &Report, group: &Group) -> AnyView {
+    let seen = app.triage.seen(&group.fingerprint).unwrap_or_default();
     let mut sections = Vec::new();
-    if !seen.flaky.is_empty() {
+    if seen.flaky.is_empty() {
+        sections.extend(unproven(report, group));
+    } else {
         sections.push(ui::block("triage-section flaky", vec![parts::heading("Flaky"), proofs(&seen)]));
     }
     if seen.before > 0 {
@@ -19,6 +21,16 @@ pub fn of_group(app: App, _: &Report, group: &Group) -> AnyView {
         sections.push(ui::block("triage-section", vec![parts::heading("History"), figures(&seen), latest]));
     }
     sections.into_any()
+}
+
+/// Why runs that pass among runs that fail have not made the failure flaky.
+fn unproven(report: &Report, group: &Group) -> Option<AnyView> {
+    let lacks_commit = |log: &&LogReport| log.facts.iter().all(|fact| fact.name != "commit");
+    let passed = report.logs.iter().filter(|log| log.verdict.outcome == Outcome::Passed).filter(lacks_commit).count();
+    (passed > 0 && group.logs.len() > 1 && report.baseline.is_none()).then(|| {
+        let logs = format::count(passed as u64, "other log");
+        ui::paragraph("muted", format!("{logs} passed, naming no commit. If the code was the same, this is flaky."))
+    })
 }
 
 pub fn storage_notice(app: App) -> AnyView {
