@@ -44,6 +44,18 @@ pub fn set_fragment(fragment: &str) {
     }
 }
 
+/// A setting from local storage, or nothing.
+pub fn stored(key: &str) -> String {
+    window().local_storage().ok().flatten().and_then(|storage| storage.get_item(key).ok()?).unwrap_or_default()
+}
+
+/// An empty value is forgotten. With storage blocked, a setting lasts as long as the page.
+pub fn store(key: &str, value: &str) {
+    if let Ok(Some(storage)) = window().local_storage() {
+        _ = if value.is_empty() { storage.remove_item(key) } else { storage.set_item(key, value) };
+    }
+}
+
 /// Whether the page was reloaded, or reached by Back or Forward.
 pub fn is_return_visit() -> bool {
     let entry = window().performance().map(|performance| performance.get_entries_by_type("navigation").get(0));

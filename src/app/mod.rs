@@ -2,7 +2,6 @@
 
 pub mod browser;
 mod failures;
-pub mod format;
 mod input;
 mod kept;
 pub mod keys;
@@ -21,6 +20,7 @@ pub mod viewer;
 
 use leptos::prelude::*;
 
+pub use crate::report::format;
 pub use state::{App, Reveal};
 
 pub fn start() {

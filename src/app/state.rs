@@ -10,7 +10,7 @@ use super::messages::Messages;
 use super::{share, sources, triage, viewer};
 use crate::protocol::logs::{ChooseCause, LogStatus, Snapshot};
 use crate::protocol::{Event, LogId};
-use crate::report::{Failure, Group, LogReport, Occurrence, Report, Span};
+use crate::report::{Failure, Group, LogReport, Member, Occurrence, Report, Span};
 
 /// Handles to all of the page's state.
 #[derive(Clone, Copy)]
@@ -100,11 +100,16 @@ impl App {
         self.report.read().groups.iter().position(|group| group.fingerprint == chosen)
     }
 
-    /// The failure that stands for a group: the one in the shown log, if that has one.
-    pub fn representative<'a>(&self, report: &'a Report, group: &Group) -> Option<(LogId, &'a Failure)> {
+    /// The member that stands for a group: the one in the shown log, if that has one.
+    pub fn member_in_view(&self, group: &Group) -> Option<Member> {
         let shown = self.shown_log().and_then(|id| self.log_index(id));
-        let member = group.members.iter().find(|member| Some(member.log) == shown).or(group.members.first())?;
-        Some((self.log_id(member.log)?, report.logs.get(member.log)?.failures.get(member.failure)?))
+        group.members.iter().find(|member| Some(member.log) == shown).or(group.members.first()).copied()
+    }
+
+    /// That member's log and failure.
+    pub fn representative<'a>(&self, report: &'a Report, group: &Group) -> Option<(LogId, &'a Failure)> {
+        let member = self.member_in_view(group)?;
+        Some((self.log_id(member.log)?, member.find(&report.logs)?.1))
     }
 
     /// Opens a group, and shows its first occurrence in the viewer.

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::browser;
 use super::ui::{self, Icon};
 
 const REMEMBERED: &str = "faultline.theme";
@@ -16,14 +17,12 @@ fn toggle() {
     let system_is_dark =
         window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|it| it.matches());
     let was_dark = root.get_attribute("data-theme").map_or(system_is_dark, |theme| theme == "dark");
-    // With storage blocked, the choice lasts until a reload.
-    let storage = window().local_storage().ok().flatten();
     if was_dark == system_is_dark {
         let theme = if was_dark { "light" } else { "dark" };
         root.set_attribute("data-theme", theme).ok();
-        storage.map(|storage| storage.set_item(REMEMBERED, theme));
+        browser::store(REMEMBERED, theme);
     } else {
         root.remove_attribute("data-theme").ok();
-        storage.map(|storage| storage.remove_item(REMEMBERED));
+        browser::store(REMEMBERED, "");
     }
 }

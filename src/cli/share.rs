@@ -11,6 +11,7 @@ use super::stderr;
 use crate::export::{self, Export, Tracker, saved};
 use crate::limits::{LINE_BYTES, NOTE_CHARS};
 use crate::link::Base;
+use crate::report::format::count;
 use crate::report::{Evidence, Extent, Mask, Masking, Shared, Span};
 
 #[derive(Debug, clap::Args)]
@@ -232,7 +233,7 @@ fn count_masks(masks: &[Mask], place: &str) {
     kinds.sort_unstable();
     kinds.dedup();
     if !masks.is_empty() {
-        let items = if masks.len() == 1 { "item" } else { "items" };
-        stderr::note(&format!("masked {} {items} in {place} ({})", masks.len(), kinds.join(", ")));
+        let items = count(masks.len() as u64, "item");
+        stderr::note(&format!("masked {items} in {place} ({})", kinds.join(", ")));
     }
 }

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::read::Omissions;
 use crate::export::defuse;
 use crate::limits::SKIPPED_SHOWN;
+use crate::report::format::input_name;
 
 pub(super) fn error(message: &str) {
     say("error", AnsiColor::Red.on_default().bold(), message);
@@ -28,7 +29,7 @@ pub(super) fn omissions(omissions: &Omissions) {
         warning(&format!("skipped {more} more that are no text; --json lists them"));
     }
     for lost in &omissions.errors {
-        error(&format!("{}: {}", if lost.name == "-" { "standard input" } else { &lost.name }, lost.cause));
+        error(&format!("{}: {}", input_name(&lost.name), lost.cause));
     }
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use crate::export::defuse;
+use crate::report::format::{clip, count, input_name, number};
 use crate::report::{Confidence, Evidence, Failure, Group, KnownMatch, LogReport, Outcome, Report, Role};
 
 const PLAIN: Style = Style::new();
@@ -67,15 +68,15 @@ impl Printer<'_> {
         let (style, finding) = match groups.len() {
             0 if all_end(Outcome::Passed) => (GREEN, "✓ No failure found".to_owned()),
             0 => (YELLOW, "? No failure found".to_owned()),
-            count => (RED, format!("✗ {}", counted(count as u64, "failure"))),
+            groups => (RED, format!("✗ {}", count(groups as u64, "failure"))),
         };
         let failing = logs.iter().filter(|log| !log.failures.is_empty()).count();
         let place = match logs.as_slice() {
-            [log] => name(log).to_owned(),
-            _ if failing == 0 || failing == logs.len() => counted(logs.len() as u64, "log"),
-            _ => format!("{failing} of {}", counted(logs.len() as u64, "log")),
+            [log] => input_name(&log.name).to_owned(),
+            _ if failing == 0 || failing == logs.len() => count(logs.len() as u64, "log"),
+            _ => format!("{failing} of {}", count(logs.len() as u64, "log")),
         };
-        let lines = format!("({})", counted(logs.iter().map(|log| log.lines).sum(), "line"));
+        let lines = format!("({})", count(logs.iter().map(|log| log.lines).sum(), "line"));
         writeln!(self.out, "{} in {} {}", Styled(style.bold(), &finding), Styled(PLAIN, &place), Styled(DIM, &lines))
     }
 
@@ -115,7 +116,7 @@ impl Printer<'_> {
             }
         }
         if let more @ 1.. = groups.len().saturating_sub(self.room.groups) {
-            writeln!(self.out, "\n    {DIM}and {}; --all shows them{DIM:#}", counted(more as u64, "more failure"))?;
+            writeln!(self.out, "\n    {DIM}and {}; --all shows them{DIM:#}", count(more as u64, "more failure"))?;
         }
         Ok(())
     }
@@ -149,7 +150,7 @@ impl Printer<'_> {
         }
         let mut text = values[..values.len().min(self.room.names)].join(", ");
         if let more @ 1.. = values.len().saturating_sub(self.room.names) {
-            text += &format!(" and {} more", grouped(more as u64));
+            text += &format!(" and {} more", number(more as u64));
         }
         writeln!(self.out, "    {DIM}{label:<5}{DIM:#}  {}", Styled(PLAIN, &text))
     }
@@ -161,14 +162,13 @@ impl Printer<'_> {
         let margin = lines.iter().map(indent).min().unwrap_or(0);
         writeln!(self.out)?;
         for line in lines {
-            let text = &line.text[margin..];
-            let clipped = text.char_indices().nth(self.room.line_chars).map(|(end, _)| format!("{}…", &text[..end]));
+            let text = clip(&line.text[margin..], self.room.line_chars);
             let (mark, style) = match line.role {
                 Role::Cause => ('>', RED),
                 Role::Context | Role::Noise => (' ', DIM),
                 _ => (' ', PLAIN),
             };
-            let text = Styled(style, clipped.as_deref().unwrap_or(text));
+            let text = Styled(style, &text);
             writeln!(self.out, "    {RED}{mark}{RED:#} {DIM}{:>width$} │{DIM:#} {text}", line.line)?;
         }
         Ok(())
@@ -192,7 +192,7 @@ impl Printer<'_> {
             return self.excerpt(&lines[lines.len().saturating_sub(self.room.evidence)..].iter().collect::<Vec<_>>());
         }
         let unexplained = logs.iter().filter(|log| log.failures.is_empty() && log.verdict.outcome == Outcome::Failed);
-        let unexplained: Vec<_> = unexplained.map(|log| name(log).to_owned()).collect();
+        let unexplained: Vec<_> = unexplained.map(|log| input_name(&log.name).to_owned()).collect();
         if !unexplained.is_empty() {
             writeln!(self.out, "\n    {YELLOW}Failed with no cause found{YELLOW:#}")?;
         }
@@ -206,8 +206,8 @@ impl Printer<'_> {
             return Ok(());
         }
         let hint = if self.room.tolerated == 0 { "; --all shows them" } else { "" };
-        let count = counted(tolerated.len() as u64, "error");
-        writeln!(self.out, "\n    {DIM}Tolerated: {count} that did not fail the job{hint}{DIM:#}")?;
+        let errors = count(tolerated.len() as u64, "error");
+        writeln!(self.out, "\n    {DIM}Tolerated: {errors} that did not fail the job{hint}{DIM:#}")?;
         for (log, failure) in tolerated.into_iter().take(self.room.tolerated) {
             let why = failure.tolerance.map_or("tolerated", |tolerance| tolerance.describe());
             let facts = format!("{why} · {}", place(log, failure));
@@ -220,7 +220,7 @@ impl Printer<'_> {
         let logs = &self.report.logs;
         let notes = logs.iter().flat_map(|log| log.notes.iter().map(move |note| (log, note)));
         for (index, (log, note)) in notes.enumerate() {
-            let text = if logs.len() > 1 { format!("{}: {note}", name(log)) } else { note.clone() };
+            let text = if logs.len() > 1 { format!("{}: {note}", input_name(&log.name)) } else { note.clone() };
             writeln!(
                 self.out,
                 "{}{YELLOW}note:{YELLOW:#} {}",
@@ -239,27 +239,15 @@ fn facts(group: &Group, log: &LogReport, failure: &Failure) -> Vec<String> {
         Confidence::Parsed | Confidence::Chosen => None,
     };
     let mut facts = vec![group.kind.name().to_owned(), place(log, failure)];
-    facts.extend((group.occurrences > 1).then(|| counted(group.occurrences, "time")));
-    facts.extend((group.logs.len() > 1).then(|| counted(group.logs.len() as u64, "log")));
+    facts.extend((group.occurrences > 1).then(|| count(group.occurrences, "time")));
+    facts.extend((group.logs.len() > 1).then(|| count(group.logs.len() as u64, "log")));
     facts.extend(doubt.into_iter().chain(failure.novelty.map(|novelty| novelty.describe())).map(str::to_owned));
     facts.extend((!failure.known.is_empty()).then(|| "known".to_owned()));
     facts.push(group.fingerprint.clone());
     facts
 }
 
-fn name(log: &LogReport) -> &str {
-    if log.name == "-" { "standard input" } else { &log.name }
-}
-
 /// In the form that terminals and editors make a link of.
 fn place(log: &LogReport, failure: &Failure) -> String {
     if log.name == "-" { format!("line {}", failure.line) } else { format!("{}:{}", log.name, failure.line) }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
-
-fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }

@@ -1,6 +1,7 @@
 //! A report as one HTML file that needs no script, network or other file.
 
 use super::summary::{self, Part};
+use crate::report::format::{count, number};
 use crate::report::{Bookmark, Evidence, Group, LogReport, Role, Shared};
 
 /// Tests or logs that a list names.
@@ -16,8 +17,8 @@ pub(super) fn page(shared: &Shared) -> String {
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
          <title>{title} · Faultline</title>\n<style>\n{}</style>\n<main>\n<h1>Faultline report <small>{} in {}</small></h1>\n",
         include_str!("report.css"),
-        summary::count(report.groups.len() as u64, "failure"),
-        summary::count(report.logs.len() as u64, "log"),
+        count(report.groups.len() as u64, "failure"),
+        count(report.logs.len() as u64, "log"),
     );
     for note in [Some(view.note.clone()), left_out.describe()].into_iter().flatten().filter(|note| !note.is_empty()) {
         html += &format!("<p class=\"note\">{}</p>\n", escape(&note));
@@ -44,17 +45,17 @@ fn failure(shared: &Shared, group: &Group) -> String {
     }
     html += "</dl>\n<div class=\"lines\">\n";
     for evidence in &failure.evidence {
-        let number = format!("<a href=\"#log{}-{1}\">{1}</a>", member.log, evidence.line);
-        html += &format!("<div class=\"{}\">{number}<span>{}</span></div>\n", class(evidence), escape(&evidence.text));
+        let anchor = format!("<a href=\"#log{}-{1}\">{1}</a>", member.log, evidence.line);
+        html += &format!("<div class=\"{}\">{anchor}<span>{}</span></div>\n", class(evidence), escape(&evidence.text));
     }
     html + "</div>\n</section>\n"
 }
 
 fn log(Shared { report, view, .. }: &Shared, index: usize, log: &LogReport) -> String {
     let lines = log.quoted_lines();
-    let extent = match summary::count(log.lines, "line") {
+    let extent = match count(log.lines, "line") {
         all if lines.len() as u64 >= log.lines => all,
-        all => format!("{} of {all}", lines.len()),
+        all => format!("{} of {all}", number(lines.len() as u64)),
     };
     let open = if report.groups.is_empty() && index == view.log { " open" } else { "" };
     let mut html =
@@ -85,7 +86,7 @@ fn log(Shared { report, view, .. }: &Shared, index: usize, log: &LogReport) -> S
 fn gap(lines: u64) -> String {
     match lines {
         0 => String::new(),
-        _ => format!("<div class=\"gap\"><b>⋯</b><span>{} not included</span></div>\n", summary::count(lines, "line")),
+        _ => format!("<div class=\"gap\"><b>⋯</b><span>{} not included</span></div>\n", count(lines, "line")),
     }
 }
 

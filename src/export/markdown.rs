@@ -5,9 +5,10 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
+use super::defuse;
 use super::summary::{self, Part};
-use super::{cut, defuse};
-use crate::report::{Evidence, Group, Role, Shared};
+use crate::report::format::{clip, count};
+use crate::report::{Evidence, Group, Role, Shared, sort_by_key};
 
 /// What could end the address of a Markdown link.
 const UNSAFE_IN_ADDRESS: &AsciiSet =
@@ -101,13 +102,12 @@ impl Writer<'_> {
         self.rows(group, |_| true);
         let Some((_, failure)) = group.failures(&self.shared.report.logs).next() else { return };
         let mut lines: Vec<_> = failure.evidence.iter().filter(|line| line.role != Role::Noise).collect();
-        lines.sort_by_key(|line| (line.role, line.line.abs_diff(failure.line)));
+        sort_by_key(&mut lines, |line| (line.role, line.line.abs_diff(failure.line)));
         self.lines(lines);
         if let Some(command) = &failure.command {
             self.block("To reproduce:");
             // A cut command reproduces nothing, so it gets more room than a line.
-            let mut command = command.clone();
-            cut(&mut command, self.detail.chars * self.detail.items);
+            let command = clip(command, self.detail.chars * self.detail.items);
             let lines = command.lines().enumerate();
             self.fence(
                 "console",
@@ -153,7 +153,7 @@ impl Writer<'_> {
         if !listed.is_empty() {
             self.block("#### Other failures");
             let line = |group: &&Group| {
-                let occurrences = summary::count(group.occurrences, "occurrence");
+                let occurrences = count(group.occurrences, "occurrence");
                 format!(
                     "- {} ({}, {occurrences}, {})",
                     code(&group.headline),
@@ -165,7 +165,7 @@ impl Writer<'_> {
         }
         let more = unlisted.len() as u64 + self.shared.left_out.failures;
         if more > 0 {
-            self.block(&format!("Not shown here: {}.", summary::count(more, "more failure")));
+            self.block(&format!("Not shown here: {}.", count(more, "more failure")));
         }
     }
 
@@ -179,10 +179,10 @@ impl Writer<'_> {
     fn lines(&mut self, mut lines: Vec<&Evidence>) {
         let more = lines.len().saturating_sub(self.detail.lines) as u64;
         lines.truncate(self.detail.lines);
-        lines.sort_by_key(|line| line.line);
+        sort_by_key(&mut lines, |line| line.line);
         let width = lines.last().map_or(0, |last| last.line.to_string().len());
         let numbered = lines.iter().map(|line| format!("{:>width$} | {}", line.line, self.short(&line.text)));
-        let more = (more > 0).then(|| format!("{:>width$} | ({})", "…", summary::count(more, "more line")));
+        let more = (more > 0).then(|| format!("{:>width$} | ({})", "…", count(more, "more line")));
         self.fence("text", numbered.chain(more).collect());
     }
 
@@ -215,9 +215,7 @@ impl Writer<'_> {
     }
 
     fn short(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        cut(&mut text, self.detail.chars);
-        text
+        clip(text, self.detail.chars)
     }
 }
 

@@ -157,11 +157,3 @@ fn mask(mut shared: Shared, redactor: &mut Redactor) -> Shared {
     });
     shared
 }
-
-/// Cuts `text` to `chars` characters, the last an ellipsis. Tells whether it did.
-fn cut(text: &mut String, chars: usize) -> bool {
-    let mut ends = text.char_indices().map(|(at, _)| at).skip(chars.saturating_sub(1));
-    let (Some(end), Some(_)) = (ends.next(), ends.next()) else { return false };
-    text.replace_range(end.., "…");
-    true
-}

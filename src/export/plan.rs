@@ -6,6 +6,7 @@ use super::pieces::{Piece, Place, Tier};
 use crate::engine::fingerprint;
 use crate::limits::LINK_TEXT_CHARS;
 use crate::link;
+use crate::report::format::clip;
 use crate::report::{
     Baseline, Bookmark, Cause, Choice, Evidence, Failure, Frame, Group, KnownMatch, LeftOut, LogReport, Member,
     Occurrence, Report, Shared, View,
@@ -129,7 +130,11 @@ impl Plan {
             log.source.take_if(|source| !fits(source));
         }
         let mut long_texts = 0;
-        link::each_text(&mut shared, |text| long_texts += u64::from(super::cut(text, self.text_chars)));
+        link::each_text(&mut shared, |text| {
+            let clipped = clip(text, self.text_chars);
+            long_texts += u64::from(clipped != *text);
+            *text = clipped;
+        });
         shared.left_out.long_texts += long_texts;
         shared
     }

@@ -3,6 +3,7 @@
 use super::summary::{self, Part};
 use crate::link;
 use crate::report::Shared;
+use crate::report::format::{count, number};
 
 pub fn preview(shared: &Shared) -> String {
     let Shared { report, view, .. } = shared;
@@ -18,7 +19,7 @@ pub fn preview(shared: &Shared) -> String {
     for log in &report.logs {
         let (lines, width) = (log.quoted_lines(), log.lines.to_string().len());
         let name = part(&summary::log_name(log));
-        let heading = format!("{name}: {} of {}", lines.len(), summary::count(log.lines, "line"));
+        let heading = format!("{name}: {} of {}", number(lines.len() as u64), count(log.lines, "line"));
         blocks.push(
             heading + &lines.iter().map(|line| format!("\n{:>width$}  {}", line.line, line.text)).collect::<String>(),
         );

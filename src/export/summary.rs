@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::report::format::{count, input_name};
 use crate::report::{Confidence, Failure, Group, LogReport, Outcome, Report, Shared, Span, View};
 
 /// The chosen group, and then the others by rank.
@@ -97,14 +98,10 @@ pub(super) fn kind(failure: &Failure) -> String {
 fn counts(group: &Group, failure: &Failure) -> String {
     let mut words = count(group.occurrences, "occurrence");
     if group.logs.len() > 1 {
-        words += &format!(" in {} logs", group.logs.len());
+        words += &format!(" in {}", count(group.logs.len() as u64, "log"));
     }
     words.extend(failure.novelty.map(|novelty| format!(", {}", novelty.describe())));
     words
-}
-
-pub(super) fn count(count: u64, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 fn place(log: &LogReport, failure: &Failure) -> Vec<Part> {
@@ -112,7 +109,7 @@ fn place(log: &LogReport, failure: &Failure) -> Vec<Part> {
 }
 
 pub(super) fn log_name(log: &LogReport) -> Part {
-    named(if log.name == "-" { "standard input" } else { &log.name }, log.source.as_ref())
+    named(input_name(&log.name), log.source.as_ref())
 }
 
 fn named(name: &str, address: Option<&String>) -> Part {

@@ -1,4 +1,4 @@
-//! Numbers for people.
+//! Numbers and texts for people.
 
 /// `12,345`.
 pub fn number(value: u64) -> String {
@@ -18,5 +18,33 @@ pub fn bytes(value: u64) -> String {
     match [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "kB")].into_iter().find(|(unit, _)| value >= *unit) {
         Some((unit, name)) => format!("{}.{} {name}", value / unit, value % unit * 10 / unit),
         None => format!("{value} B"),
+    }
+}
+
+/// `text` cut to at most `chars` characters, with an ellipsis where it was cut.
+pub fn clip(text: &str, chars: usize) -> String {
+    if text.len() <= chars || text.chars().nth(chars).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(chars.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// What to call a log or an input of this name.
+pub fn input_name(name: &str) -> &str {
+    if name == "-" { "standard input" } else { name }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_with_commas_and_plurals() {
+        assert_eq!([0, 1, 1_002_030].map(|logs| count(logs, "log")), ["0 logs", "1 log", "1,002,030 logs"]);
+    }
+
+    #[test]
+    fn clips_by_characters() {
+        assert_eq!([3, 4].map(|chars| clip("éééé", chars)), ["éé…", "éééé"]);
     }
 }

@@ -4,12 +4,15 @@ mod baseline;
 mod cause;
 mod comparison;
 mod failure;
+#[doc(hidden)]
+pub mod format;
 mod group;
 mod history;
 mod known;
 mod log;
 mod obstacle;
 mod shared;
+mod sort;
 mod view;
 
 pub use baseline::{Baseline, Gone, Novelty};
@@ -22,6 +25,7 @@ pub use known::{HitCounts, KnownIssue, KnownMatch};
 pub use log::{Fact, LogReport, Outcome, Step, Verdict};
 pub use obstacle::{Link, Obstacle, TokenNeed};
 pub use shared::{Extent, LeftOut, Mask, MaskKind, Masking, Shared};
+pub(crate) use sort::sort_by_key;
 pub use view::{Bookmark, Filter, Pattern, View};
 
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Report, View};
+use super::{Report, View, format};
 
 /// A report as its sender saw it: the content of a link or a saved file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl LeftOut {
         for (count, one, many) in counts {
             if count > 0 {
                 sentence += if sentence.is_empty() { "Left out to keep the link short: " } else { ", " };
-                sentence += &format!("{count} {}", if count == 1 { one } else { many });
+                sentence += &format!("{} {}", format::number(count), if count == 1 { one } else { many });
             }
         }
         (!sentence.is_empty()).then(|| sentence + ".")

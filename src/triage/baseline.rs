@@ -9,8 +9,7 @@ use super::group::fingerprints;
 use crate::engine::fingerprint::mask;
 use crate::engine::text::Line;
 use crate::limits::{BASELINE_LINES, LINE_BYTES};
-use crate::report::{Baseline, Failure, Gone, LogReport, Novelty, Outcome, Reason, Role};
-use crate::triage::sort_by_key;
+use crate::report::{Baseline, Failure, Gone, LogReport, Novelty, Outcome, Reason, Role, sort_by_key};
 
 /// The lines of a run, without their order, times and ids.
 #[derive(Default)]

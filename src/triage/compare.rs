@@ -3,9 +3,9 @@
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::clip;
 use crate::engine::fingerprint::mask;
 use crate::limits::{COMPARED_CHARS, COMPARED_LINES};
+use crate::report::format::clip;
 use crate::report::{ComparedLine, ComparedRow, Evidence};
 
 pub fn compare(left: &[Evidence], right: &[Evidence]) -> Vec<ComparedRow> {

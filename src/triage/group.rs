@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{near, sort_by_key, traits};
-use crate::report::{Choice, Failure, Group, LogReport, Member, Novelty, Report};
+use super::{near, traits};
+use crate::report::{Choice, Failure, Group, LogReport, Member, Novelty, Report, sort_by_key};
 
 /// Groups the failures of `logs`: those with equal fingerprints, and those whose test names one log ties together.
 pub fn group(logs: Vec<LogReport>) -> Report {

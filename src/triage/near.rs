@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{clip, sort_by_key};
 use crate::limits::{NEAR_CROWD, NEAR_GROUPS, NEAR_MATCHES};
-use crate::report::{Failure, Group, LogReport, NearMatch};
+use crate::report::format::clip;
+use crate::report::{Failure, Group, LogReport, NearMatch, sort_by_key};
 
 /// Tests of one failure that are compared. A cause that breaks more is not about its tests.
 const TESTS: usize = 4;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use crate::limits::{GROUP_TRAITS, TRAIT_WORDS};
-use crate::report::{Group, LogReport, Trait};
-use crate::triage::{distinct, sort_by_key};
+use crate::report::{Group, LogReport, Trait, sort_by_key};
+use crate::triage::distinct;
 
 /// Words in a log's name that say nothing about its job.
 const FILLER: [&str; 34] = [

@@ -191,8 +191,3 @@ export function headlines(page) {
 export function clipboard(page) {
   return page.evaluate(() => navigator.clipboard.readText());
 }
-
-/** The text of a log in tests/fixtures/logs. @param {string} name */
-export function fixture(name) {
-  return readFile(path.join(ROOT, "tests/fixtures/logs", name), "utf8");
-}

@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::send::{self, Action};
-use super::{LOCAL_WARNING, PUBLIC_ADDRESS, masks, store};
+use super::{LOCAL_WARNING, PUBLIC_ADDRESS, masks};
 use crate::app::ui::{self, Icon};
-use crate::app::{App, format, messages};
+use crate::app::{App, browser, format, messages};
 use crate::limits::{LINK_CHARS, LINK_CONTEXT_CHARS, LINK_WHOLE_CHARS, NOTE_CHARS, TYPING_REST_MS};
 use crate::link::Base;
 use crate::protocol::share::{Format, Prepared};
@@ -113,7 +113,7 @@ fn address(app: App) -> AnyView {
             Err(error) if !typed.trim().is_empty() => {
                 return ui::paragraph("share-advice", format!("Not used: {error}."));
             }
-            _ => store(PUBLIC_ADDRESS, &typed),
+            _ => browser::store(PUBLIC_ADDRESS, &typed),
         }
         if state.base().is_local() { ui::paragraph("share-advice", LOCAL_WARNING) } else { ui::nothing() }
     });

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::App;
 use super::ui::{self, Icon};
+use super::{App, browser};
 use crate::link::Base;
 use crate::protocol::share::Prepared;
 use crate::report::{Extent, LeftOut, Mask, Masking};
@@ -48,7 +48,7 @@ impl State {
             note: RwSignal::default(),
             masking: RwSignal::default(),
             unmasked: RwSignal::default(),
-            public_address: RwSignal::new(stored(PUBLIC_ADDRESS)),
+            public_address: RwSignal::new(browser::stored(PUBLIC_ADDRESS)),
             repository: RwSignal::default(),
             prepared: RwSignal::default(),
             is_current: RwSignal::default(),
@@ -131,12 +131,3 @@ pub fn banner(app: App) -> AnyView {
 
 const LOCAL_WARNING: &str = "The link points to this machine, so colleagues cannot open it, \
     except by pasting it into a Faultline of their own.";
-
-fn stored(key: &str) -> String {
-    window().local_storage().ok().flatten().and_then(|storage| storage.get_item(key).ok()?).unwrap_or_default()
-}
-
-/// With storage blocked, a setting lasts as long as the page.
-fn store(key: &str, value: &str) {
-    window().local_storage().ok().flatten().map(|storage| storage.set_item(key, value));
-}

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 
-use super::{REPOSITORY, dialog, store, stored};
+use super::{REPOSITORY, dialog};
 use crate::app::ui::{self, Icon};
 use crate::app::{App, browser, format};
 use crate::protocol::Problem;
@@ -39,7 +39,7 @@ pub(super) fn draft(app: App) -> Draft {
         extent: if state.is_open.get() { state.extent.get() } else { Extent::Evidence },
         base: state.base().to_string(),
         repository: state.repository.get(),
-        last_repository: stored(REPOSITORY),
+        last_repository: browser::stored(REPOSITORY),
     }
 }
 
@@ -76,7 +76,7 @@ fn finish(app: App, action: Action, prepared: &Prepared) {
         (_, Err(_)) => return dialog::open_at(app, "#share-repository"),
         (_, Ok(pages)) => pages,
     };
-    store(REPOSITORY, &pages.repository);
+    browser::store(REPOSITORY, &pages.repository);
     let address = match (action, &pages.searches) {
         (Action::SearchFingerprint, Some([address, _])) | (Action::SearchHeadline, Some([_, address])) => address,
         (Action::OpenIssue, _) => {

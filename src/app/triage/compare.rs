@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 
 use super::parts;
-use crate::app::{App, ui};
+use crate::app::{App, format, ui};
 use crate::limits::TRIAGE_ROWS;
 use crate::protocol::triage::Compare;
-use crate::report::{ComparedLine, ComparedRow, Group, Report};
+use crate::report::{ComparedLine, ComparedRow, Group, Member, Report};
 
 /// Compares occurrences of one group, or those of the first group with those of the second.
 pub fn button(app: App, report: &Report, groups: &[&Group]) -> AnyView {
@@ -14,9 +14,7 @@ pub fn button(app: App, report: &Report, groups: &[&Group]) -> AnyView {
     for group in groups {
         right = right.max(occurrences.len());
         // Each log's first occurrence comes before any log's second.
-        let count = |member: &crate::report::Member| {
-            member.find(&report.logs).map_or(0, |(_, failure)| failure.occurrences.len())
-        };
+        let count = |member: &Member| member.find(&report.logs).map_or(0, |(_, failure)| failure.occurrences.len());
         let firsts = group.members.iter().filter(|member| count(member) > 0).map(|member| (*member, 0));
         let later = group.members.iter().flat_map(|member| (1..count(member)).map(|index| (*member, index)));
         occurrences.extend(firsts.chain(later).take(10 * TRIAGE_ROWS));
@@ -35,7 +33,7 @@ pub fn dialog(app: App) -> AnyView {
     let report = app.report.get_untracked();
     let picks = [RwSignal::new(0), RwSignal::new(right)];
     let chooser = |label: &'static str, pick: RwSignal<usize>| {
-        let option = |(place, (member, index)): (usize, &(crate::report::Member, usize))| {
+        let option = |(place, (member, index)): (usize, &(Member, usize))| {
             let (log, failure) = member.find(&report.logs)?;
             let text = format!("{}, line {}", log.name, failure.occurrences.get(*index)?.line);
             Some(
@@ -68,7 +66,7 @@ pub fn dialog(app: App) -> AnyView {
             0 => "They differ in nothing but times, ids, addresses, paths and numbers.".to_owned(),
             count => format!(
                 "Besides times, ids, addresses, paths and numbers, they differ in {}.",
-                crate::app::format::count(count as u64, "line")
+                format::count(count as u64, "line")
             ),
         };
         vec![ui::paragraph("muted", verdict), ui::block("compared", rows.iter().map(row).collect())].into_any()

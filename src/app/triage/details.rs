@@ -79,10 +79,7 @@ fn near_matches(app: App, report: &Report, group: &Group) -> AnyView {
 }
 
 fn actions(app: App, report: &Report, group: &Group) -> AnyView {
-    let shown = app.shown_log().and_then(|log| app.log_index(log));
-    let Some(&member) = group.members.iter().find(|member| Some(member.log) == shown).or(group.members.first()) else {
-        return ui::nothing();
-    };
+    let Some(member) = app.member_in_view(group) else { return ui::nothing() };
     let fingerprint = group.fingerprint.clone();
     let mut buttons = vec![small_button("Make a rule", move || editor::draft(app, member, fingerprint.clone()))];
     buttons.push(compare::button(app, report, &[group]));

@@ -27,11 +27,7 @@ fn undo(app: App) {
 
 /// The failure that the user is looking at. Its group may get another fingerprint, but it keeps its place.
 fn open_member(app: App) -> Option<Member> {
-    untrack(|| {
-        let (report, shown) = (app.report.get(), app.shown_log().and_then(|log| app.log_index(log)));
-        let members = &report.groups.get(app.chosen_group()?)?.members;
-        members.iter().find(|member| Some(member.log) == shown).or(members.first()).copied()
-    })
+    untrack(|| app.member_in_view(app.report.get().groups.get(app.chosen_group()?)?))
 }
 
 fn reopen(app: App, member: Option<Member>) {

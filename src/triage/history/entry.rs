@@ -5,9 +5,8 @@ use serde_json::Value;
 
 use crate::engine::{fingerprint, redact};
 use crate::limits::{HISTORY_CHARS, HISTORY_FAILURES, HISTORY_LINES, HISTORY_STEPS};
-use crate::report::{Failure, LogReport, Outcome, Role, Step, Tolerance};
-use crate::triage::clip;
-use crate::triage::sort_by_key;
+use crate::report::format::clip;
+use crate::report::{Failure, LogReport, Outcome, Role, Step, Tolerance, sort_by_key};
 
 /// The version of an entry and of the file. A new field needs no new version.
 pub const VERSION: u32 = 1;

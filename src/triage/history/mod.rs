@@ -14,8 +14,8 @@ use super::group::{fingerprints, join_and_choose};
 use super::known::Rules;
 use super::near::{Index, Likeness};
 use crate::limits::{HISTORY_LOGS, NEAR_MATCHES};
-use crate::report::{Choice, Failure, Group, HitCounts, LogReport, Report, Seen, Similar};
-use crate::triage::{distinct, sort_by_key};
+use crate::report::{Choice, Failure, Group, HitCounts, LogReport, Report, Seen, Similar, sort_by_key};
+use crate::triage::distinct;
 
 const DAY: i64 = 24 * 60 * 60 * 1000;
 

@@ -3,8 +3,7 @@
 use super::dialect::Scope;
 use super::rules::{Rule, Rules};
 use super::scan::{Findings, Progress};
-use crate::report::{Evidence, Failure, KnownMatch, LogReport, Role, Span};
-use crate::triage::sort_by_key;
+use crate::report::{Evidence, Failure, KnownMatch, LogReport, Role, Span, sort_by_key};
 
 /// Labels the failures of `log` that a known issue matches. It hides and reorders nothing.
 pub fn label(log: &mut LogReport, findings: &Findings) {

@@ -4,8 +4,8 @@ use regex::{Regex, RegexBuilder};
 
 use super::dialect::{Scope, translate};
 use crate::limits::RULES_GATE_BYTES;
+use crate::report::format::clip;
 use crate::report::{Evidence, Failure, KnownIssue, KnownMatch};
-use crate::triage::clip;
 use crate::triage::group::fingerprints;
 
 #[derive(Default)]

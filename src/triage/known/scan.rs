@@ -7,9 +7,9 @@ use super::read::own_rules;
 use super::rules::{Rule, Rules};
 use crate::engine::text::Line;
 use crate::limits::{MATCHED_CHARS, OWN_RULE_BYTES, RULE_HITS};
+use crate::report::format::clip;
 use crate::report::{Evidence, Role};
 use crate::triage::blocks::Blocks;
-use crate::triage::clip;
 
 const REPORT_ROOTS: [&str; 5] = ["<testsuite", "<test-run", "<test-results", "<assemblies", "<TestRun"];
 

@@ -6,8 +6,7 @@ use serde_json::Value;
 use crate::engine::fingerprint::mask;
 use crate::engine::redact;
 use crate::limits::DRAFT_CHARS;
-use crate::report::{Evidence, Failure, Kind, KnownIssue, Role};
-use crate::triage::sort_by_key;
+use crate::report::{Evidence, Failure, Kind, KnownIssue, Role, sort_by_key};
 
 /// A rule with less text than this would match too much, so it quotes a further line.
 const TELLING_CHARS: usize = 30;

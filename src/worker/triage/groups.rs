@@ -7,10 +7,9 @@ use crate::engine::text::Line;
 use crate::limits::{CHOICES, COMPARED_LINES, LINE_BYTES};
 use crate::protocol::triage::{Choose, Compare, SetBaseline, Undo};
 use crate::protocol::{Handle, Problem};
-use crate::report::{Choice, ComparedRow, Evidence, Member, Span};
+use crate::report::{Choice, ComparedRow, Evidence, Member, Span, sort_by_key};
 use crate::triage::baseline::Lines;
 use crate::triage::compare::compare;
-use crate::triage::sort_by_key;
 use crate::worker::viewer::Chunks;
 use crate::worker::{Call, breathe};
 

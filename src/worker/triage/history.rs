@@ -7,12 +7,13 @@ use futures::lock::MutexGuard;
 use js_sys::Date;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{State, Store, Trouble, attached_text, count};
+use super::{State, Store, Trouble, attached_text};
 use crate::limits::TRIAGE_ROWS;
 use crate::protocol::triage::{
     Caught, ChangeHistory, Changed, ExportHistory, HistoryPage, ListHistory, Recollect, Recollection,
 };
 use crate::protocol::{Handle, LogId, Problem};
+use crate::report::format::count;
 use crate::report::{Failure, Role, Seen};
 use crate::triage::history::{Entry, History, export, import};
 use crate::triage::known::Rules;
@@ -102,7 +103,7 @@ pub(super) async fn caught(worker: &Worker, rules: &Rules, ours: &[&Failure]) ->
         let is_listed = loaded.get(failure.fingerprint.as_str()).is_some_and(|logs| *logs as u64 >= seen.total);
         (!is_listed).then(|| Caught {
             headline: seen.headline,
-            extent: format!("in {}", count(seen.total as usize, "log")),
+            extent: format!("in {}", count(seen.total, "log")),
             lines: failure.evidence.iter().filter(|line| line.role == Role::Cause).take(1).cloned().collect(),
             other: !ours.is_empty() && ours.iter().all(|ours| ours.fingerprint != failure.fingerprint),
         })
@@ -134,7 +135,8 @@ impl Handle<ListHistory> for Call {
         let memory = memory(&self.triage).await;
         let past = memory.history.at(now(), &self.triage.choices());
         let mut rows = past.all();
-        let mut summary = format!("{} from {}", count(rows.len(), "failure"), count(memory.history.len(), "log"));
+        let mut summary =
+            format!("{} from {}", count(rows.len() as u64, "failure"), count(memory.history.len() as u64, "log"));
         let sought = sought.trim().to_lowercase();
         rows.retain(|(seen, failure)| {
             let mut texts = [&seen.headline, &seen.fingerprint].into_iter().chain(&failure.tests);
@@ -162,8 +164,10 @@ impl Handle<ChangeHistory> for Call {
                 let added = memory(state).await.add(state, entries).await;
                 let repeated =
                     if added < given { format!("; {} you had already", given - added) } else { String::new() };
-                changed.summary = format!("Imported the failures of {}{repeated}.", count(added, "log"));
-                changed.problems.extend((damaged > 0).then(|| format!("{} could not be read.", count(damaged, "log"))));
+                changed.summary = format!("Imported the failures of {}{repeated}.", count(added as u64, "log"));
+                changed
+                    .problems
+                    .extend((damaged > 0).then(|| format!("{} could not be read.", count(damaged as u64, "log"))));
             }
             ChangeHistory::Erase => {
                 *state.history.lock().await = Memory::default();

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use wasm_bindgen_futures::spawn_local;
 
-use super::{Settings, attached_text, count, settle};
+use super::{Settings, attached_text, settle};
 use crate::limits::{OWN_RULE_BYTES, TRIAGE_FILE_BYTES};
 use crate::protocol::triage::{ChangeKnown, Changed, ExportKnown, ListKnown, Listed};
 use crate::protocol::{Handle, Problem};
 use crate::report::KnownIssue;
+use crate::report::format::count;
 use crate::triage::known::{as_list, read_usable};
 use crate::worker::viewer::Chunks;
 use crate::worker::{Call, Worker, sources};
@@ -94,13 +95,16 @@ async fn add(worker: &Worker, text: &str) -> Result<Changed, Problem> {
     };
     worker.triage.change_settings(add).await;
     let repeated = if repeats > 0 { format!("; {repeats} you had already") } else { String::new() };
-    Ok(Changed { summary: format!("Added {}{repeated}.", count(issues.len() - repeats, "known issue")), problems })
+    Ok(Changed {
+        summary: format!("Added {}{repeated}.", count((issues.len() - repeats) as u64, "known issue")),
+        problems,
+    })
 }
 
 async fn follow(worker: &Worker, url: &str) -> Result<Changed, Problem> {
     let (issues, problems) = usable(&sources::fetch_text(worker, url, TRIAGE_FILE_BYTES).await?)?;
     worker.triage.change_settings(|settings| list(settings, Some(url)).issues.clone_from(&issues)).await;
-    Ok(Changed { summary: format!("Loaded {}.", count(issues.len(), "known issue")), problems })
+    Ok(Changed { summary: format!("Loaded {}.", count(issues.len() as u64, "known issue")), problems })
 }
 
 /// Fetches the followed lists again, once a visit and in the background. One that cannot be read stays as it was.

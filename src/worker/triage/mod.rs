@@ -205,11 +205,6 @@ async fn attached_text(call: &Call) -> Result<String, Problem> {
     Ok(crate::triage::decode(&js_sys::Uint8Array::new(&buffer).to_vec()))
 }
 
-/// Such as "1 log" or "3 logs".
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 fn out_of_date() -> Problem {
     Problem::new("That failure is no longer loaded", "Choose it again.")
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{count, history, out_of_date, scan_again};
+use super::{history, out_of_date, scan_again};
 use crate::limits::{DOTNET_LINES, TRIAGE_ROWS};
 use crate::protocol::triage::{Caught, DraftRule, Preview, PreviewRule};
 use crate::protocol::{Handle, Problem};
+use crate::report::format::count;
 use crate::report::{Failure, Group, KnownIssue, LogReport, Role, Span};
 use crate::triage::known::{Rules, as_dotnet, draft, label, label_excerpt};
 use crate::worker::Call;
@@ -71,7 +72,7 @@ impl Handle<PreviewRule> for Call {
         preview.remembered = history::caught(self, &rules, &ours).await;
         let others = preview.remembered.iter().filter(|caught| caught.other).count();
         if others > 0 {
-            preview.warnings.push(format!("It also catches {} in the history.", count(others, "other failure")));
+            preview.warnings.push(format!("It also catches {} in the history.", count(others as u64, "other failure")));
         }
         if is_too_far {
             let warning =
@@ -98,12 +99,14 @@ fn warnings(groups: &[Group], logs: &[LogReport], meant: Option<&Group>) -> Vec<
             if hit == 0 {
                 warnings.push("It does not match the failure that it was made from.".into());
             } else if hit < all {
-                warnings.push(format!("It misses this failure in {} of {all}.", count(all - hit, "log")));
+                warnings.push(format!("It misses this failure in {} of {all}.", count((all - hit) as u64, "log")));
             }
             let others = caught - usize::from(hit > 0);
             if others > 0 {
-                warnings
-                    .push(format!("It also catches {}, which would then look known.", count(others, "other group")));
+                warnings.push(format!(
+                    "It also catches {}, which would then look known.",
+                    count(others as u64, "other group")
+                ));
             }
         }
         None if caught > 1 => warnings.push(format!("It catches {caught} different groups.")),
@@ -118,7 +121,10 @@ fn caught(groups: &[Group], logs: &[LogReport], meant: Option<&Group>) -> Vec<Ca
         let (log, failure) = matched.first()?;
         Some(Caught {
             headline: group.headline.clone(),
-            extent: format!("in {}", if matched.len() == 1 { log.name.clone() } else { count(matched.len(), "log") }),
+            extent: format!(
+                "in {}",
+                if matched.len() == 1 { log.name.clone() } else { count(matched.len() as u64, "log") }
+            ),
             lines: failure.matches[0].lines.clone(),
             other: meant.is_some_and(|meant| meant.fingerprint != group.fingerprint),
         })
