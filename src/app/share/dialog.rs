@@ -79,7 +79,7 @@ fn link(app: App) -> AnyView {
     let url = move || state.prepared.get().map(|prepared| prepared.link.clone()).unwrap_or_default();
     let select = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
     let is_busy = move || if state.is_current.get() { "false" } else { "true" };
-    let input = view! { <input class="field mono" readonly aria-label="Link" aria-busy=ui::tidy(is_busy) prop:value=ui::tidy(url) on:focus=select /> };
+    let input = view! { <input class="field mono" readonly aria-label="Link" placeholder="Making the link…" aria-busy=ui::tidy(is_busy) prop:value=ui::tidy(url) on:focus=select /> };
     let copy = send::button(app, "button primary", Icon::Link, "Copy this link", Action::CopyLink);
     let size = of_prepared(app, |_, prepared| {
         let size = format::count(prepared.link.len() as u64, "character");

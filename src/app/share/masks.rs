@@ -30,6 +30,7 @@ pub(super) fn list(app: App) -> Vec<AnyView> {
         let rows = rows.read();
         let mut list: Vec<_> = rows.iter().take(LISTED).map(|mask| row(app, mask)).collect();
         match rows.len() {
+            0 if state.prepared.read().is_none() => list.push(ui::paragraph("muted", "Looking for secrets…")),
             0 => list.push(ui::paragraph("muted", "No token, password, e-mail address or user name was found.")),
             1..=LISTED => {}
             all => list.push(ui::paragraph("muted", format!("and {} more", format::number((all - LISTED) as u64)))),

@@ -29,7 +29,10 @@ fn unproven(report: &Report, group: &Group) -> Option<AnyView> {
     let passed = report.logs.iter().filter(|log| log.verdict.outcome == Outcome::Passed).filter(lacks_commit).count();
     (passed > 0 && group.logs.len() > 1 && report.baseline.is_none()).then(|| {
         let logs = format::count(passed as u64, "other log");
-        ui::paragraph("muted", format!("{logs} passed, naming no commit. If the code was the same, this is flaky."))
+        ui::paragraph(
+            "muted",
+            format!("{logs} passed, naming no commit. If job and code were the same, this is flaky."),
+        )
     })
 }
 
