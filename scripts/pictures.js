@@ -21,8 +21,9 @@ async function open(url, options) {
  */
 async function picture(name, page, selector) {
   await page.mouse.move(0, 0);
-  // The log's rows come from the worker.
-  await page.waitForTimeout(1000);
+  // The log's rows and the link come from the worker.
+  await page.locator(".landing, .log-text:not(:empty)").first().waitFor();
+  await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
   await (selector ? page.locator(selector) : page).screenshot({ path: path.join(ROOT, `docs/images/${name}.png`) });
 }
 
