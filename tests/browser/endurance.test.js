@@ -91,6 +91,19 @@ pageTest("a worker that cannot be downloaded is reported, and the input can be t
   errors.splice(0, Infinity, ...errors.filter((error) => !error.includes("Failed to fetch")));
 });
 
+/**
+ * Runs beside a wasm module, and returns the bytes of its memory that are in use. The memory's size would not do: it
+ * hides a leak while there is room, and then jumps. So this takes all that is free, for good, and counts it.
+ */
+function bytesInUse({ memory, __wbindgen_malloc: allocate }) {
+  const size = memory.buffer.byteLength;
+  let blocks = 0;
+  for (allocate(12, 4); memory.buffer.byteLength === size; allocate(12, 4)) blocks++;
+  const blockBytes = Math.abs(allocate(12, 4) - allocate(12, 4));
+  globalThis.taken = (globalThis.taken ?? 0) + blocks * blockBytes;
+  return size - globalThis.taken;
+}
+
 pageTest("loading and closing 100 logs leaves memory where it began", async ({ page, context, t }) => {
   const devtools = await context.newCDPSession(page);
   async function cycle(from, to) {
@@ -109,11 +122,8 @@ pageTest("loading and closing 100 logs leaves memory where it began", async ({ p
       listeners: jsEventListeners,
       script: (await devtools.send("Runtime.getHeapUsage")).usedSize,
       // Starting a module that has started returns its exports.
-      page: await page.evaluate(async () => {
-        const module = await import(globalThis.faultlineBoot.asset("page.js"));
-        return (await module.default()).memory.buffer.byteLength;
-      }),
-      worker: await page.workers()[0].evaluate("wasm_bindgen().then((wasm) => wasm.memory.buffer.byteLength)"),
+      page: await page.evaluate(`import(faultlineBoot.asset("page.js")).then((it) => it.default()).then(${bytesInUse})`),
+      worker: await page.workers()[0].evaluate(`wasm_bindgen().then(${bytesInUse})`),
     };
   }
   async function switchHistory(on) {
@@ -133,8 +143,8 @@ pageTest("loading and closing 100 logs leaves memory where it began", async ({ p
   await cycle(10, 60);
   const after = await measure();
   t.diagnostic(JSON.stringify({ before, after }));
-  // Wasm memory grows by pages of 64 KiB, so keeping 2 kB of each log would show. Script grows as V8 compiles.
-  const slack = { nodes: 50, listeners: 10, script: 500_000, page: 2 * 65_536, worker: 2 * 65_536 };
+  // Script grows as V8 compiles. The `idb` crate never frees its requests' callbacks: 0.7 kB a log in the worker.
+  const slack = { nodes: 50, listeners: 10, script: 500_000, page: 50_000, worker: 150_000 };
   for (const [name, allowed] of Object.entries(slack)) {
     assert.ok(after[name] <= before[name] + allowed, `${name} grew from ${before[name]} to ${after[name]}`);
   }
