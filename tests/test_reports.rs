@@ -84,3 +84,12 @@ fn a_report_printed_into_a_log_names_its_failed_tests() {
     let log = report(&format!("+ cat report.xml\n<testsuite>\n{}\n</testsuite>\n", failed_case("a")));
     assert_eq!((log.failures[0].line, log.failures[0].headline.as_str()), (3, "Cart.a: a <is> off"));
 }
+
+#[test]
+fn a_line_break_in_a_name_moves_no_line() {
+    let log = report(&format!("<testsuite>\n{}\n{}\n</testsuite>", failed_case("a&#10;b"), failed_case("c")));
+    let mut places: Vec<_> =
+        log.failures.iter().flat_map(|it| &it.occurrences).map(|it| (it.line, it.test.clone())).collect();
+    places.sort();
+    assert_eq!(places, [(2, Some("Cart > a b".to_owned())), (3, Some("Cart.c".to_owned()))]);
+}

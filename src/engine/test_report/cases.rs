@@ -143,7 +143,8 @@ impl Cases {
         let is_terse = account.len() + message.len() <= 1;
         let output = if is_terse { case.output.filled() } else { &[] };
         let message = if output.is_empty() { message } else { &[] };
-        let heading = (case.line, format!("<testcase name=\"{}\" verdict=\"{result}\">", case.name));
+        let heading =
+            (case.line, format!("<testcase name=\"{}\" verdict=\"{result}\">", case.name.replace(['\r', '\n'], " ")));
         for (line, text) in [&heading].into_iter().chain(message).chain(account).chain(output) {
             self.transcript.extend_from_slice(text.as_bytes());
             self.transcript.push(b'\n');
