@@ -115,6 +115,7 @@ fn nothing_found_is_no_dead_end() {
     assert!(pipe("fetching\nwaiting\n", &[]).out.contains("  2 │ waiting"));
     let empty = pipe("", &[]);
     assert!(empty.status == 0 && empty.out.contains("The log is empty."));
+    assert!(pipe("", &["--link"]).err.contains("the log is empty"));
 }
 
 #[test]

@@ -27,6 +27,9 @@ struct Inert;
 
 impl Formatter for Inert {
     fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        if fragment.bytes().fold(true, |is_plain, byte| is_plain & (byte < 0x7f) & (byte != b'#')) {
+            return out.write_all(fragment.as_bytes());
+        }
         let mut from = 0;
         for (at, character) in fragment.char_indices() {
             if is_unprintable(character) || (character == '#' && fragment[..at].ends_with('#')) {

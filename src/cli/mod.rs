@@ -39,7 +39,7 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
     if let Some(shell) = args.completions {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Args::command(), "faultline", &mut script);
-        return print(|out| out.write_all(&script)).map(|()| ExitCode::SUCCESS);
+        return print(io::stdout(), |out| out.write_all(&script)).map(|()| ExitCode::SUCCESS);
     }
     if args.inputs.is_empty() && io::stdin().is_terminal() {
         return Err("no log given. Name a file, or pipe a log in; `faultline --help` has examples".to_owned());
@@ -59,18 +59,18 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
     let report = &shared.report;
 
     if let Some(text) = args.share.share(&Sharing { shared: &shared, spool: spool.as_ref(), texts: &texts })? {
-        print(|out| out.write_all(text.as_bytes()))?;
+        print(io::stdout(), |out| out.write_all(text.as_bytes()))?;
     } else if args.json {
-        print(|out| json::write(out, report, &read.omissions))?;
+        print(io::stdout(), |out| json::write(out, report, &read.omissions))?;
     } else {
-        print(|out| terminal::write(out, report, args.all))?;
+        // This one passes colour on only where it is wanted.
+        print(anstream::stdout(), |out| terminal::write(out, report, args.all))?;
     }
     Ok(if status == ExitCode::SUCCESS && triage.fails(report) { ExitCode::FAILURE } else { status })
 }
 
-/// Writes to standard output, with colour only where it is wanted.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
-    let mut out = BufWriter::with_capacity(64 * 1024, anstream::stdout().lock());
+fn print(stdout: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    let mut out = BufWriter::with_capacity(64 * 1024, stdout);
     match write(&mut out).and_then(|()| out.flush()) {
         // A reader such as `head` closes the pipe once it has enough, which is no failure.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("could not write the report: {error}")),

@@ -2,7 +2,7 @@
 //!
 //! Each lane is two threads: one reads, unpacks and decodes while the other analyses the chunks before.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
@@ -161,6 +161,25 @@ fn analyse<W: Watcher>(
     outcomes
 }
 
+/// Replaces `chunk` with the next one, which is short only at the end. `read_to_end` would first zero every byte.
+fn fill(chunk: &mut Vec<u8>, reader: &mut impl Read) -> io::Result<()> {
+    chunk.resize(CHUNK_BYTES, 0);
+    let mut filled = 0;
+    let outcome = loop {
+        match reader.read(&mut chunk[filled..]) {
+            Ok(count) if count == 0 || filled + count == CHUNK_BYTES => {
+                filled += count;
+                break Ok(());
+            }
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => break Err(error),
+        }
+    };
+    chunk.truncate(filled);
+    outcome
+}
+
 struct Reader {
     events: SyncSender<Event>,
     spares: Receiver<Vec<u8>>,
@@ -187,9 +206,7 @@ impl Reader {
         let (mut decoder, mut begun) = (Decoder::default(), false);
         loop {
             let mut chunk = self.spares.try_recv().unwrap_or_default();
-            chunk.clear();
-            chunk.reserve(CHUNK_BYTES);
-            let cut = reader.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut chunk).err();
+            let cut = fill(&mut chunk, &mut reader).err();
             let (cut, last) = (cut.as_ref().map(inputs::describe), cut.is_some() || chunk.len() < CHUNK_BYTES);
             if let Err(not_text) = decoder.decode(&mut chunk, last) {
                 return self.send(match cut {

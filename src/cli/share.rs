@@ -120,6 +120,9 @@ impl Options {
             return Ok(None);
         }
 
+        if sharing.shared.report.logs.iter().all(|log| log.lines == 0) {
+            stderr::warning("the log is empty. Check the command that should have printed it");
+        }
         let base = self.base()?;
         let mut export = export(self.include.into())?;
         let link = match self.include {
