@@ -5,7 +5,7 @@
 /// Bytes of one line that the engine reads. Longer lines are data dumps; the viewer still shows them whole.
 pub const LINE_BYTES: usize = 8 * 1024;
 
-/// Lines that a parser may read below the one that woke it. A deep Java trace names its origin last.
+/// Lines that a parser may read below the one that woke it, and so the depth of a stack. A Java trace names its origin last.
 pub const LINES_AHEAD: usize = 2000;
 
 /// Lines that a parser may read above the one that woke it. Most runners name a failed test after its output.
@@ -14,7 +14,7 @@ pub const LINES_BEHIND: usize = 1000;
 /// Lines of failed tests' messages that are read from one XML test report. Each one's place in the file is kept.
 pub const TEST_REPORT_LINES: usize = 1_000_000;
 
-/// Frames kept of one stack. Only the innermost tell one bug from another.
+/// Frames of one stack that are kept as evidence. Only the innermost tell one bug from another; the log has the rest.
 pub const FRAMES: usize = 32;
 
 /// Lines of evidence for one failure.
@@ -23,7 +23,7 @@ pub const EVIDENCE_LINES: usize = 40;
 /// Characters in a line of evidence, a message or a value.
 pub const EVIDENCE_CHARS: usize = 600;
 
-/// Different failures listed for one log. Past it, the lowest ranked are left out.
+/// Different failures listed for one log. Past it, the lowest ranked, and later ones that rank no higher, are left out.
 pub const FAILURES: usize = 10_000;
 
 /// Different tolerated errors listed for one log.

@@ -210,5 +210,45 @@ fn past_the_limit_on_failures_the_user_is_told() {
     let log: String = (0..limits::FAILURES + 5).map(|number| format!("{}.c:1:1: error: bad\n", name(number))).collect();
     let report = read(&log);
     assert_eq!(report.failures.len(), limits::FAILURES);
-    assert!(report.notes[0].contains("5 more were left out"), "{:?}", report.notes);
+    assert!(report.notes[0].contains("5 further occurrences were left out"), "{:?}", report.notes);
+}
+
+#[test]
+fn past_the_limit_on_a_lines_length_the_user_is_told() {
+    let long = "x".repeat(5 * limits::LINE_BYTES);
+    let notes = |log: String| read(&log).notes;
+    assert_eq!(notes(format!("a\n{long}\n")), ["Line 2 is very long; only its first 8 KiB were analysed."]);
+    assert_eq!(
+        notes(format!("{long}\nb\n{long}")),
+        ["Line 1 and 1 more are very long; only their first 8 KiB were analysed."]
+    );
+    // Nothing is lost of a line that fits, nor of a progress bar, which is read at its end.
+    assert!(notes(format!("{}\n{long}\r100%\n", &long[..limits::LINE_BYTES])).is_empty());
+}
+
+#[test]
+fn past_the_limit_on_a_stacks_depth_the_user_is_told() {
+    for (head, frame, end) in [
+        ("java.lang.IllegalStateException: bad", "\tat a.B.f#(B.java:#)", ""),
+        ("TypeError: bad", "    at f# (/a/b.js:#:1)", ""),
+        ("Traceback (most recent call last):", "  File \"a.py\", line #, in f#\n    g()", "ValueError: bad"),
+    ] {
+        let notes = |depth: usize| {
+            let frames: String = (1..=depth).map(|number| frame.replace('#', &number.to_string()) + "\n").collect();
+            read(&format!("{head}\n{frames}{end}\n")).notes
+        };
+        assert!(notes(900).is_empty(), "{head}");
+        let expected = "The stack or report at line 1 is very long; at most 2000 of its lines were analysed.";
+        assert_eq!(notes(limits::LINES_AHEAD + 1), [expected], "{head}");
+    }
+}
+
+#[test]
+fn a_python_recursion_is_read_from_its_end_however_deep() {
+    let fingerprint = |depth: usize| {
+        let pair = "  File \"a.py\", line 2, in ping\n    pong()\n  File \"a.py\", line 4, in pong\n    ping()\n";
+        let end = "RecursionError: maximum recursion depth exceeded";
+        only_failure(&format!("Traceback (most recent call last):\n{}{end}\n", pair.repeat(depth))).fingerprint
+    };
+    assert_eq!(fingerprint(600), fingerprint(40));
 }

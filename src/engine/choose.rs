@@ -1,5 +1,7 @@
 //! Makes a failure of the lines that a user picked as the cause.
 
+use bumpalo::Bump;
+
 use super::analyze;
 use super::assemble::lone_failure;
 use super::finding::Strength;
@@ -27,7 +29,8 @@ pub fn choose_cause(lines: &[(u64, &[u8])]) -> Option<Failure> {
     let mut failure = match parsed {
         Some(failure) => failure,
         None => {
-            let window = Window::new(&text, &starts, 1);
+            let arena = Bump::new();
+            let window = Window::new(&text, &starts, 1, &arena);
             let last = window.focus(lines.len().checked_sub(1)? as u64 + 1);
             let first = window.focus(1);
             let filled = || first.through(last).find(|line| !line.is_blank());

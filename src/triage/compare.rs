@@ -1,6 +1,7 @@
 //! Lines up two occurrences, and marks the words that differ.
 
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{DiffOp, DiffTag};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::fingerprint::mask;
@@ -27,7 +28,11 @@ fn diff(left: &[impl AsRef<str>], right: &[impl AsRef<str>]) -> Vec<DiffOp> {
     fn hashes(texts: &[impl AsRef<str>]) -> Vec<u64> {
         texts.iter().map(|text| xxh3_64(text.as_ref().as_bytes())).collect()
     }
-    capture_diff_slices(Algorithm::Myers, &hashes(left), &hashes(right))
+    // The crate's shorter way would bring all its algorithms into the worker.
+    let (left, right) = (hashes(left), hashes(right));
+    let mut changes = Compact::new(Replace::new(Capture::new()), &left, &right);
+    let Ok(()) = myers::diff(&mut changes, &left, 0..left.len(), &right, 0..right.len());
+    changes.into_inner().into_inner().into_ops()
 }
 
 fn pair(left: Option<&Evidence>, right: Option<&Evidence>) -> (Option<ComparedLine>, Option<ComparedLine>) {

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::detectors::{self, Detectors};
 use super::test_report::Intake;
 use super::text::{Backlog, Batch, PIECE_BYTES};
-use crate::limits::LINES_AHEAD;
+use crate::limits::{LINE_BYTES, LINES_AHEAD};
 use crate::report::LogReport;
 
 /// Lines and bytes to gather before reading them: enough that moving the window on costs little.
@@ -101,7 +101,19 @@ impl Analyzer {
     fn describe(&self) -> impl FnOnce(LogReport) -> LogReport + use<> {
         let (name, lines, bytes) = (self.name.clone(), self.backlog.lines(), self.bytes);
         let digest = format!("{:016x}", self.digest.digest());
-        move |found| LogReport { name, lines, bytes, digest, ..found }
+        let note = self.backlog.clipped().map(|(first, count)| clipped_note(self.intake.source_line(first), count));
+        move |mut found| {
+            found.notes.extend(note);
+            LogReport { name, lines, bytes, digest, ..found }
+        }
+    }
+}
+
+fn clipped_note(first: u64, count: u64) -> String {
+    let kib = LINE_BYTES / 1024;
+    match count - 1 {
+        0 => format!("Line {first} is very long; only its first {kib} KiB were analysed."),
+        more => format!("Line {first} and {more} more are very long; only their first {kib} KiB were analysed."),
     }
 }
 
@@ -112,9 +124,12 @@ pub fn analyze(name: impl Into<String>, text: &[u8]) -> LogReport {
     analyzer.finish()
 }
 
+/// A little of what most logs hold.
+pub(crate) const SAMPLE: &[u8] = include_bytes!("sample.log");
+
 /// Compiles the patterns that most logs need, so that a first paste does not wait for them.
 pub fn warm_up() {
     let mut analyzer = Analyzer::with_mode("", Mode::WithoutScan);
-    analyzer.push(include_bytes!("warm_up.log"));
+    analyzer.push(SAMPLE);
     analyzer.finish();
 }

@@ -4,6 +4,8 @@ use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
+use bumpalo::Bump;
+
 use super::Mode;
 use crate::engine::assemble::Findings;
 use crate::engine::detectors::Detectors;
@@ -14,6 +16,8 @@ use crate::report::LogReport;
 const OPENING_LINES: usize = 50;
 /// Batches that may wait. Some take far longer than others, and the scan should not stall on those.
 const QUEUE: usize = 4;
+/// Woken lines that are brought into the cache together.
+const FETCHED: usize = 32;
 
 struct State {
     mode: Mode,
@@ -22,21 +26,31 @@ struct State {
     /// The last line that the detectors have seen.
     done: u64,
     started: Option<i64>,
+    /// Holds one batch's cleaned lines.
+    arena: Bump,
 }
 
 impl State {
     fn read(&mut self, batch: &Batch) {
-        let window = batch.window();
+        self.arena.reset();
+        let window = batch.window(&self.arena);
         if self.done == 0 && batch.last > 0 {
             let first = window.focus(1);
             let mut times = std::iter::once(first).chain(first.all_below()).take(OPENING_LINES);
             self.started = times.find_map(|line| line.time().filter(|time| time.dated)).map(|time| time.ms);
         }
-        let mut show = |(number, sleepers)| self.detectors.wake(sleepers, window.focus(number), &mut self.findings);
-        if self.mode == Mode::WithoutScan {
-            (self.done + 1..=batch.last).map(|number| (number, !0)).for_each(&mut show);
+        let all: Vec<_>;
+        let wakes = if self.mode == Mode::WithoutScan {
+            all = (self.done + 1..=batch.last).map(|number| (number, !0)).collect();
+            &all
         } else {
-            batch.wakes.iter().copied().for_each(&mut show);
+            &batch.wakes
+        };
+        for wakes in wakes.chunks(FETCHED) {
+            window.fetch(wakes.iter().map(|(number, _)| *number));
+            for &(number, sleepers) in wakes {
+                self.detectors.wake(sleepers, window.focus(number), &mut self.findings);
+            }
         }
         self.done = batch.last;
     }
@@ -59,7 +73,8 @@ fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
 
 impl Reader {
     pub fn new(mode: Mode, detectors: &'static Detectors) -> Self {
-        let state = State { mode, detectors, findings: Findings::default(), done: 0, started: None };
+        let state =
+            State { mode, detectors, findings: Findings::default(), done: 0, started: None, arena: Bump::new() };
         Self { state: Arc::new(Mutex::new(state)), thread: None }
     }
 
@@ -104,7 +119,7 @@ impl Reader {
         let mut state = lock(&self.state);
         state.read(last);
         if last.last > 0 {
-            state.findings.log_ended(last.window().focus(last.last));
+            state.findings.log_ended(last.window(&Bump::new()).focus(last.last));
         }
         LogReport { started: state.started, ..std::mem::take(&mut state.findings).into_report(last.last) }
     }

@@ -5,7 +5,7 @@ use crate::engine::fingerprint::{self, Origin, origins};
 use crate::engine::general::outside_kind;
 use crate::engine::headline::headline;
 use crate::limits::EVIDENCE_LINES;
-use crate::report::{Cause, Evidence, Failure, Kind, Occurrence, Role};
+use crate::report::{Cause, Evidence, Failure, Kind, Occurrence, Role, sort_by_key};
 
 /// Telling frames that are shown; the others fold.
 const SHOWN_FRAMES: usize = 6;
@@ -81,12 +81,12 @@ pub(super) fn describe(found: Found) -> Failure {
 
 /// Each line once, in its most useful role; where there are too many, the least useful and furthest go.
 fn select(mut evidence: Vec<Evidence>, cause_line: u64) -> Vec<Evidence> {
-    evidence.sort_by_key(|line| (line.line, line.role));
+    sort_by_key(&mut evidence, |line| (line.line, line.role));
     evidence.dedup_by_key(|line| line.line);
     if evidence.len() > EVIDENCE_LINES {
-        evidence.sort_by_key(|line| (line.role, line.line.abs_diff(cause_line)));
+        sort_by_key(&mut evidence, |line| (line.role, line.line.abs_diff(cause_line)));
         evidence.truncate(EVIDENCE_LINES);
-        evidence.sort_by_key(|line| (line.line, line.role));
+        sort_by_key(&mut evidence, |line| (line.line, line.role));
     }
     evidence
 }

@@ -7,7 +7,7 @@ use crate::engine::finding::{Found, Strength};
 use crate::engine::fingerprint::test_leaf;
 use crate::engine::general::Ending;
 use crate::engine::rank::{self, Circumstances};
-use crate::report::{Kind, Outcome, Tolerance};
+use crate::report::{Kind, Outcome, Tolerance, sort_by_key};
 
 /// Findings of one strength with at most this many lines between them are one block, whose first is the cause.
 const BLOCK_GAP: u64 = 30;
@@ -165,7 +165,7 @@ fn drop_weak_guesses(judged: &mut Vec<Judged>) {
         .filter(|it| is_guess(&it.found) && it.found.strength > Strength::Verdict)
         .map(|it| (-it.score, it.found.line))
         .collect();
-    guesses.sort_unstable();
+    sort_by_key(&mut guesses, |guess| *guess);
     guesses.truncate(GUESSES);
     let innermost_verdict = counted().filter(|it| it.found.strength == Strength::Verdict).map(|it| it.found.line).min();
     // Where outputs interleave, the others belong to stages or containers that did not fail.

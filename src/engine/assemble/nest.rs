@@ -6,7 +6,7 @@ use super::job::{Job, Test};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::fingerprint::{Origin, origins, test_identity, test_leaf};
 use crate::engine::general::outside_kind;
-use crate::report::{Kind, Role};
+use crate::report::{Kind, Role, sort_by_key};
 
 /// How far below a cause its signal or stack dump may stand.
 const EFFECT_LINES: u64 = 40;
@@ -26,10 +26,10 @@ pub(super) struct Nested {
 
 pub(super) fn nest(job: &mut Job) -> Nested {
     let mut causes = std::mem::take(&mut job.causes);
-    causes.sort_by_key(|found| found.line);
+    sort_by_key(&mut causes, |found| found.line);
     let (mut tests, mentions): (Vec<Test>, Vec<Test>) =
         std::mem::take(&mut job.tests).into_iter().partition(|test| test.has_output);
-    tests.sort_by_key(|test| (test.span.first, std::cmp::Reverse(test.span.last)));
+    sort_by_key(&mut tests, |test| (test.span.first, std::cmp::Reverse(test.span.last)));
 
     let mut nested = Nested::default();
     let mut inside: Vec<Vec<Found>> = vec![Vec::new(); tests.len()];
@@ -80,7 +80,7 @@ pub(super) fn nest(job: &mut Job) -> Nested {
             }
         }
     }
-    nested.found.sort_by_key(|found| found.line);
+    sort_by_key(&mut nested.found, |found| found.line);
     nested.ties = ties(job, &tests);
     nested
 }

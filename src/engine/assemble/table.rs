@@ -1,6 +1,7 @@
 //! Gathers occurrences by fingerprint, and tells copies from new occurrences.
 
 use std::cmp::Reverse;
+use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::collections::{BTreeMap, HashMap};
 
 use super::failure::{complete, describe};
@@ -8,7 +9,7 @@ use super::judge::Judged;
 use crate::engine::finding::Strength;
 use crate::engine::{fingerprint, rank};
 use crate::limits::{FAILURES, OCCURRENCES, TOLERATED};
-use crate::report::{Alias, Cause, Failure, KeyPart, Occurrence, Tolerance};
+use crate::report::{Alias, Cause, Failure, KeyPart, Occurrence, Tolerance, sort_by_key};
 
 /// Texts remembered for telling copies quickly.
 const PRINTED: usize = 50_000;
@@ -21,6 +22,7 @@ pub(super) struct Table {
     printed: HashMap<(u64, bool), String>,
     /// The lowest score in the list, once it is full.
     lowest_listed: Option<i32>,
+    /// Occurrences that were dropped, or came too late, for want of room in the list.
     left_out: usize,
     has_more_tolerated: bool,
     has_more_occurrences: bool,
@@ -40,73 +42,58 @@ impl Table {
     pub fn add(&mut self, judged: Vec<Judged>, ties: &[(String, String)], restatements: &[(u64, u64)]) {
         let mut restated: HashMap<u64, Vec<u64>> = HashMap::new();
         restatements.iter().for_each(|&(line, copy)| restated.entry(line).or_default().push(copy));
-        for mut one in judged {
-            if one.tolerance.is_some()
-                && self.has_more_tolerated
-                && !self.printed.contains_key(&(one.found.digest, true))
-                && one.tolerance != Some(Tolerance::Flaky)
-            {
-                continue;
-            }
-            let is_tolerated = one.tolerance.is_some();
-            if let Some(fingerprint) = self.printed.get(&(one.found.digest, is_tolerated))
-                && let Some(entry) =
-                    if is_tolerated { &mut self.tolerated } else { &mut self.failures }.get_mut(fingerprint)
-            {
+        for one in judged {
+            let text = (one.found.digest, one.tolerance.is_some());
+            let list = if one.tolerance.is_some() { &mut self.tolerated } else { &mut self.failures };
+            if let Some(entry) = self.printed.get(&text).and_then(|fingerprint| list.get_mut(fingerprint)) {
                 self.has_more_occurrences |= !entry.add_copy(&one);
-                continue;
-            }
-            // A later line loses a tie, so once the list is full it takes a better score to be worth a key.
-            if !is_tolerated && self.lowest_listed.is_some_and(|lowest| one.score <= lowest) {
+            } else if one.tolerance.is_none() && self.lowest_listed.is_some_and(|lowest| one.score <= lowest) {
+                // It could win no place, as a later line loses a tie. A key would tell if it has one, but is slow.
                 self.left_out += 1;
-                continue;
-            }
-            complete(&mut one.found.cause);
-            let printed_name = one.found.cause.test.clone();
-            let alias = tie(&mut one.found.cause, ties);
-            let key = key_of(&one);
-            let fingerprint = fingerprint::of(&key);
-            let table = if one.tolerance.is_some() { &mut self.tolerated } else { &mut self.failures };
-            if one.tolerance.is_some() && table.len() >= TOLERATED && !table.contains_key(&fingerprint) {
-                self.has_more_tolerated = true;
-                continue;
-            }
-            let found = &one.found;
-            let (line, digest) = (found.line, found.digest);
-            let copies = restated.remove(&line).unwrap_or_default();
-            let occurrence = Occurrence { line, copies, span: found.span, test: printed_name };
-            if self.printed.len() < PRINTED {
-                self.printed.insert((digest, is_tolerated), fingerprint.clone());
-            }
-            let mut newcomer = Some((one, key));
-            let entry = table.entry(fingerprint).or_insert_with(|| {
-                let (best, key) = newcomer.take().expect("it was just set");
-                Entry { best, key, occurrences: Vec::new(), seen: HashMap::new(), aliases: Vec::new() }
-            });
-            entry.aliases.extend(alias.filter(|alias| !entry.aliases.contains(alias)));
-            match newcomer {
-                Some((one, _)) if entry.seen.contains_key(&digest) => {
-                    self.has_more_occurrences |= !entry.add_copy(&one)
-                }
-                _ if entry.occurrences.len() == OCCURRENCES => self.has_more_occurrences = true,
-                _ => {
-                    entry.seen.insert(digest, entry.occurrences.len());
-                    entry.occurrences.push(occurrence);
-                    if let Some((one, key)) = newcomer.filter(|(one, _)| one.score > entry.best.score) {
-                        (entry.best, entry.key) = (one, key);
-                    }
-                }
+            } else if !self.has_more_tolerated || matches!(one.tolerance, None | Some(Tolerance::Flaky)) {
+                let copies = restated.remove(&one.found.line).unwrap_or_default();
+                self.add_new_text(one, copies, ties);
             }
         }
         self.keep_the_best();
+    }
+
+    fn add_new_text(&mut self, mut one: Judged, copies: Vec<u64>, ties: &[(String, String)]) {
+        complete(&mut one.found.cause);
+        let (found, is_tolerated) = (&mut one.found, one.tolerance.is_some());
+        let occurrence = Occurrence { line: found.line, copies, span: found.span, test: found.cause.test.clone() };
+        let alias = tie(&mut found.cause, ties);
+        let key = key_of(&one);
+        let fingerprint = fingerprint::of(&key);
+        let list = if is_tolerated { &mut self.tolerated } else { &mut self.failures };
+        if is_tolerated && list.len() >= TOLERATED && !list.contains_key(&fingerprint) {
+            self.has_more_tolerated = true;
+            return;
+        }
+        if self.printed.len() < PRINTED {
+            self.printed.insert((one.found.digest, is_tolerated), fingerprint.clone());
+        }
+        let entry = match list.entry(fingerprint) {
+            Vacant(place) => {
+                let seen = HashMap::from([(one.found.digest, 0)]);
+                place.insert(Entry { best: one, key, occurrences: vec![occurrence], seen, aliases: Vec::new() })
+            }
+            Occupied(mut place) => {
+                self.has_more_occurrences |= !place.get_mut().add(one, key, occurrence);
+                place.into_mut()
+            }
+        };
+        entry.aliases.extend(alias.filter(|alias| !entry.aliases.contains(alias)));
     }
 
     fn keep_the_best(&mut self) {
         if self.failures.len() > FAILURES {
             let mut ranks: Vec<_> = self.failures.values().map(Entry::rank).collect();
             let cut = *ranks.select_nth_unstable(FAILURES).1;
-            self.failures.retain(|_, entry| entry.rank() < cut);
-            self.left_out += ranks.len() - self.failures.len();
+            self.failures.retain(|_, entry| {
+                self.left_out += if entry.rank() < cut { 0 } else { entry.occurrences.len() };
+                entry.rank() < cut
+            });
             self.lowest_listed = self.failures.values().map(|entry| entry.best.score).min();
         }
     }
@@ -115,7 +102,7 @@ impl Table {
     pub fn finish(self, notes: &mut Vec<String>) -> (Vec<Failure>, Vec<Failure>) {
         if self.left_out > 0 {
             notes.push(format!(
-                "Only the {FAILURES} likeliest failures are listed; {} more were left out.",
+                "Only the {FAILURES} likeliest failures are listed; {} further occurrences were left out.",
                 self.left_out
             ));
         }
@@ -127,7 +114,7 @@ impl Table {
         }
         let ranked = |table: BTreeMap<String, Entry>| {
             let mut entries: Vec<_> = table.into_iter().collect();
-            entries.sort_by_key(|(_, entry)| entry.rank());
+            sort_by_key(&mut entries, |(_, entry)| entry.rank());
             entries.into_iter().map(|(fingerprint, entry)| entry.into_failure(fingerprint)).collect()
         };
         (ranked(self.failures), ranked(self.tolerated))
@@ -135,6 +122,23 @@ impl Table {
 }
 
 impl Entry {
+    /// False if there is no room for it.
+    fn add(&mut self, one: Judged, key: Vec<KeyPart>, occurrence: Occurrence) -> bool {
+        // The table remembers only so many texts.
+        if self.seen.contains_key(&one.found.digest) {
+            return self.add_copy(&one);
+        }
+        if self.occurrences.len() == OCCURRENCES {
+            return false;
+        }
+        self.seen.insert(one.found.digest, self.occurrences.len());
+        self.occurrences.push(occurrence);
+        if one.score > self.best.score {
+            (self.best, self.key) = (one, key);
+        }
+        true
+    }
+
     /// False if there is no room for it.
     fn add_copy(&mut self, copy: &Judged) -> bool {
         // A copy lends its standing to the first printing, which stays the one that is shown.

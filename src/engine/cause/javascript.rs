@@ -20,7 +20,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Error", "Exception
 
 /// A message may run over several lines before the frames start.
 const MESSAGE_LINES: usize = 20;
-const BLOCK_LINES: usize = 300;
+const PROPERTY_LINES: u64 = 300;
 /// The longest subject of a check that is kept whole.
 const EXPRESSION_CHARS: usize = 120;
 
@@ -59,9 +59,9 @@ fn logged(at: At) -> Option<Found> {
         .find(|&line| is_frame(line))?;
     // The error's own properties follow its frames, in braces.
     let mut in_braces = top.text().ends_with('{');
-    let rest = top.below().take(BLOCK_LINES).take_while(|&line| {
+    let rest = top.below().take_while(|&line| {
         let goes_on = if in_braces {
-            line.indent() > at.indent() || line.is_blank()
+            line.number <= top.number + PROPERTY_LINES && (line.indent() > at.indent() || line.is_blank())
         } else {
             is_frame(line) || line.trimmed().starts_with("... ")
         };

@@ -28,9 +28,10 @@ fn read(at: At, out: &mut Findings) {
 
 /// The class and the message.
 fn statement(text: &str) -> Option<[&str; 2]> {
-    let named = pattern!(
-        r"((?:[a-z]\w*\.){2,}[\w$]*(?:Exception|Error|Throwable|Failure)[\w$]*|[a-z]\w*\.[\w$]*(?:Exception|Error))(?:$|: ?(.*))"
-    );
+    let named = pattern!(r"\b([a-z]\w*\.[\w.$]*(?:Exception|Error|Throwable|Failure)[\w$]*)(?:$|: ?(.*))");
+    if text.starts_with("at ") {
+        return None;
+    }
     text.starts_with("Exception in thread").then(|| any_statement(text)).flatten().or_else(|| named.groups(text))
 }
 
@@ -55,7 +56,7 @@ pub(crate) fn failure(at: At) -> Option<Found> {
 
 /// The exception stated at `at`, if frames follow it.
 pub(crate) fn chain(at: At) -> Option<Found> {
-    with_frames(at, statement(at.trimmed()).filter(|_| !at.trimmed().starts_with("at "))?)
+    with_frames(at, statement(at.trimmed())?)
 }
 
 fn with_frames<'w>(at: At<'w>, mut stated: [&'w str; 2]) -> Option<Found> {

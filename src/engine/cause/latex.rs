@@ -22,9 +22,6 @@ const FOLLOW_ON_LINES: u64 = 60;
 
 fn read(at: At, out: &mut Findings) {
     let text = at.text();
-    if !text.starts_with("! ") && !text.contains(".tex:") {
-        return;
-    }
     // The second form is that of `-file-line-error`.
     let Some([file, message]) = pattern!(r"^(?:!|(\S+\.tex):\d+:) (.+)").groups(text) else { return };
     let is_own = pattern!(

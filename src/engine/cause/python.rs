@@ -7,16 +7,26 @@ use crate::engine::fingerprint::{Origin, origin};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::python::{self, Entry};
 use crate::engine::text::At;
+use crate::limits::{FRAMES, LINES_AHEAD};
 use crate::report::{Kind, Role};
 
-pub(super) const DETECTOR: Detector =
-    Detector { triggers: &["Traceback", "Fatal Python", "fatal exception", "SyntaxError", "IndentationError"], read };
+pub(super) const DETECTOR: Detector = Detector {
+    triggers: &["Traceback", "Fatal Python", "fatal exception", "SyntaxError", "IndentationError", "RecursionError"],
+    read,
+};
 
 const HEADER: &str = "Traceback (most recent call last):";
 
 fn read(at: At, out: &mut Findings) {
     let found = if at.text().ends_with(HEADER) {
-        chain(at)
+        let found = chain(at);
+        let is_inside = |line: &At| line.indent() > at.indent();
+        if found.is_none() && at.below().take_while(is_inside).count() == LINES_AHEAD {
+            out.too_long(at);
+        }
+        found
+    } else if at.trimmed().starts_with("RecursionError: ") {
+        end_of_deep_traceback(at)
     } else if let Some(what) = pattern!(r"(?:Fatal Python error|Windows fatal exception): (.+)").group(at.text()) {
         Some(crash(at, what))
     } else {
@@ -42,6 +52,12 @@ pub(crate) fn raised(at: At, statement: &str, entries: &[Entry]) -> Found {
         found.cause.kind = Kind::Build;
     }
     found.details(source)
+}
+
+/// Functions that call each other print a thousand frames, so that the header is too far up to read down from.
+fn end_of_deep_traceback(at: At) -> Option<Found> {
+    let body = at.above().take_while(|line| line.indent() > at.indent()).take(8 * FRAMES);
+    chain(body.filter(|line| python::frame(line.trimmed()).is_some()).last()?.previous()?)
 }
 
 /// One traceback: its entries, and the line that states the exception.

@@ -25,9 +25,6 @@ const MESSAGE_LINES: usize = 10;
 
 fn read(at: At, out: &mut Findings) {
     let text = at.trimmed();
-    if !CLASS_WORDS.iter().any(|word| text.contains(word)) {
-        return;
-    }
     if matches!(text, "rake aborted!" | "rails aborted!") {
         let Some(reason) = at.next() else { return };
         if reason.trimmed().starts_with("Command failed with status") {
@@ -40,7 +37,9 @@ fn read(at: At, out: &mut Findings) {
             let strength = if in_task && stated(reason).is_none() { Strength::Message } else { Strength::Fatal };
             out.cause(at, found.strength(strength).showing([at], Role::Runner));
         }
-    } else if let Some(found) = chain(at).or_else(|| report(at)) {
+    } else if let Some(found) = chain(at).or_else(|| report(at))
+        && CLASS_WORDS.iter().any(|word| text.contains(word))
+    {
         out.cause(at, found);
     }
 }

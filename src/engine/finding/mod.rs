@@ -10,15 +10,8 @@ pub(crate) use test::FailedTest;
 
 use crate::engine::text::At;
 use crate::limits::EVIDENCE_CHARS;
+pub(crate) use crate::report::format::clip;
 use crate::report::{Evidence, Location, Role};
-
-/// `text` cut to at most `chars` characters, with an ellipsis where it was cut.
-pub(crate) fn clip(text: &str, chars: usize) -> String {
-    if text.len() <= chars || text.chars().nth(chars).is_none() {
-        return text.to_owned();
-    }
-    text.chars().take(chars.saturating_sub(1)).chain(['…']).collect()
-}
 
 /// A line as evidence. `quotes` is how many `>` belong to a mail or thread, not to the tool.
 pub(crate) fn evidence(line: At, quotes: u8, role: Role) -> Evidence {

@@ -9,7 +9,7 @@ use crate::engine::finding::clip;
 use crate::engine::general::is_last_words;
 use crate::engine::pattern::pattern;
 use crate::engine::redact::scrub_secrets;
-use crate::report::{Cause, Frame, KeyPart, Kind};
+use crate::report::{Cause, Frame, KeyPart, Kind, sort_by_key};
 
 /// These print a stack only when asked to, so their keys do without one.
 const STACK_IS_OPTIONAL: [&str; 4] = ["rust", "swift", "UndefinedBehaviorSanitizer", "LLVM ERROR"];
@@ -250,7 +250,7 @@ impl Key<'_> {
     fn cycle(&mut self, origins: &[Origin]) -> bool {
         let frames = self.cause.frames.iter().zip(origins).filter(|(_, origin)| **origin != Origin::Runtime);
         let mut labels: Vec<String> = frames.map(|(frame, _)| label(frame)).collect();
-        labels.sort();
+        sort_by_key(&mut labels, Clone::clone);
         let cycle: Vec<&String> =
             labels.chunk_by(|a, b| a == b).filter(|run| run.len() >= 3).map(|run| &run[0]).collect();
         cycle.iter().take(3).for_each(|label| self.count("frame", label));

@@ -33,9 +33,7 @@ pub(crate) fn read_ending(last: At, first: u64, known: impl Fn(u64) -> Option<St
     let lines: Vec<At> =
         std::iter::once(last).chain(last.all_above()).take(LINES).take_while(|line| line.number >= first).collect();
     // In a thread, only what stands between code fences is the log.
-    let has_prose = lines.iter().any(|line| line.is_fence());
-    let mut in_prose =
-        has_prose && lines.iter().find(|line| line.is_fence()).is_some_and(|line| line.trimmed() == "```");
+    let mut in_prose = lines.iter().find(|line| line.is_fence()).is_some_and(|line| line.trimmed() == "```");
 
     let mut blocks: Vec<(Strength, At)> = Vec::new();
     let mut markers: Vec<At> = Vec::new();

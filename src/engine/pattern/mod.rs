@@ -1,14 +1,27 @@
 //! Regular expressions that compile on first use. Their classes are ASCII, which keeps them small and quick.
 
+mod backtrack;
+mod bytes;
 mod guard;
+mod landmark;
+mod matcher;
+mod program;
+mod sieve;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use guard::Guard;
+use backtrack::UNSET;
+use matcher::Matcher;
 use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::ParserBuilder;
+
+/// The most groups that a pattern has, counting the match itself.
+const GROUPS: usize = 10;
+type Slots = [u32; 2 * GROUPS];
 
 /// A `&'static Pattern` from one regular expression.
 macro_rules! pattern {
@@ -22,18 +35,19 @@ pub(crate) use pattern;
 pub(crate) struct Pattern {
     source: &'static str,
     is_list: bool,
-    guard: OnceLock<Box<Guard>>,
+    matcher: OnceLock<Box<Matcher>>,
+    /// Takes over where the matcher gives up, since its time is linear on any text.
     regex: OnceLock<Box<Regex>>,
 }
 
 impl Pattern {
     pub const fn new(source: &'static str) -> Self {
-        Self { source, is_list: false, guard: OnceLock::new(), regex: OnceLock::new() }
+        Self { source, is_list: false, matcher: OnceLock::new(), regex: OnceLock::new() }
     }
 
     /// Matches where any line of `source` does. Blank lines and those that start with `# ` are comments.
     pub const fn list(source: &'static str) -> Self {
-        Self { source, is_list: true, guard: OnceLock::new(), regex: OnceLock::new() }
+        Self { source, is_list: true, matcher: OnceLock::new(), regex: OnceLock::new() }
     }
 
     fn expression(&self) -> Cow<'static, str> {
@@ -44,89 +58,102 @@ impl Pattern {
         entries.map(|entry| format!("(?:{entry})")).collect::<Vec<_>>().join("|").into()
     }
 
-    fn guard(&self) -> &Guard {
-        self.guard.get_or_init(|| {
+    #[cold]
+    fn compile(&self) -> &Matcher {
+        self.matcher.get_or_init(|| {
             let parsed = ParserBuilder::new().unicode(false).utf8(false).build().parse(&self.expression());
-            Box::new(Guard::new(&parsed.expect("a test compiles every pattern")))
+            Box::new(Matcher::new(&parsed.expect("a test compiles every pattern")))
         })
     }
 
-    fn regex(&self) -> &Regex {
-        self.regex.get_or_init(|| {
-            Box::new(
-                RegexBuilder::new(&self.expression()).unicode(false).build().expect("a test compiles every pattern"),
-            )
-        })
+    #[cold]
+    fn search_with_regex(&self, text: &str, from: usize, slots: &mut [u32]) -> bool {
+        let compile = || RegexBuilder::new(&self.expression()).unicode(false).build();
+        let regex = self.regex.get_or_init(|| Box::new(compile().expect("a test compiles every pattern")));
+        let Some(groups) = regex.captures_at(text.as_bytes(), from) else { return false };
+        for (index, slot) in slots.iter_mut().enumerate() {
+            *slot = groups.get(index / 2).map_or(UNSET, |group| [group.start(), group.end()][index % 2] as u32);
+        }
+        true
+    }
+
+    /// Looks for the first match from `from` on. `slots` get its start and end, then those of each group.
+    #[inline(never)]
+    fn search(&self, text: &str, from: usize, slots: &mut [u32]) -> bool {
+        let matcher = if let Some(matcher) = self.matcher.get() { matcher } else { self.compile() };
+        matcher.guard.admits(text.as_bytes())
+            && match matcher.search(text.as_bytes(), from, slots) {
+                Some(is_match) => is_match,
+                None => self.search_with_regex(text, from, slots),
+            }
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        self.guard().admits(text.as_bytes()) && self.regex().is_match(text.as_bytes())
+        self.search(text, 0, &mut [])
+    }
+
+    #[inline(always)]
+    fn capture(&self, text: &str, from: usize) -> Option<Slots> {
+        let mut slots = [0; _];
+        if self.search(text, from, &mut slots) { Some(slots) } else { None }
     }
 
     pub fn find(&self, text: &str) -> Option<Range<usize>> {
-        let found = self.guard().admits(text.as_bytes()).then(|| self.regex().find(text.as_bytes()))??;
-        text.get(found.range()).map(|_| found.range())
+        let found = span(&self.capture(text, 0)?, 0);
+        text.get(found.clone()).map(|_| found)
     }
 
     /// The first `N` groups of the first match. One that took no part is empty.
     pub fn groups<'t, const N: usize>(&self, text: &'t str) -> Option<[&'t str; N]> {
-        // Most lines do not match, and saying so takes a quicker engine than capturing does.
-        if !self.is_match(text) {
-            return None;
-        }
-        let captures = self.regex().captures(text.as_bytes())?;
-        let group = |index: usize| captures.get(index + 1).and_then(|group| text.get(group.range())).unwrap_or("");
-        Some(std::array::from_fn(group))
+        let slots = self.capture(text, 0)?;
+        Some(std::array::from_fn(|index| text.get(span(&slots, index + 1)).unwrap_or("")))
     }
 
     /// The first group that took part in the first match.
     pub fn group<'t>(&self, text: &'t str) -> Option<&'t str> {
-        if !self.is_match(text) {
-            return None;
-        }
-        text.get(self.regex().captures(text.as_bytes())?.iter().skip(1).flatten().next()?.range())
+        let slots = self.capture(text, 0)?;
+        text.get(span(&slots, (1..GROUPS).find(|group| slots[2 * group] != UNSET)?))
     }
 
     /// Replaces every match; `$1` in `with` stands for a group.
     pub fn replace<'t>(&self, text: &'t str, with: &str) -> Cow<'t, str> {
-        if !self.is_match(text) {
+        let (bytes, mut replaced, mut copied, mut from) = (text.as_bytes(), Vec::new(), 0, 0);
+        while let Some(slots) = (from <= text.len()).then(|| self.capture(text, from)).flatten() {
+            let found = span(&slots, 0);
+            // No empty match touches the match before it.
+            if from == 0 || found.end > copied {
+                replaced.extend_from_slice(&bytes[copied..found.start]);
+                expand(with, |group| bytes.get(span(&slots, group)).unwrap_or_default(), &mut replaced);
+                copied = found.end;
+            }
+            from = found.end + usize::from(found.is_empty());
+        }
+        if from == 0 {
             return Cow::Borrowed(text);
         }
-        Cow::Owned(String::from_utf8_lossy(&self.regex().replace_all(text.as_bytes(), with.as_bytes())).into_owned())
+        replaced.extend_from_slice(&bytes[copied..]);
+        Cow::Owned(String::from_utf8(replaced).unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into()))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Where a group stands. For one that took no part, that is outside any text.
+fn span(slots: &Slots, group: usize) -> Range<usize> {
+    slots[2 * group] as usize..slots[2 * group + 1] as usize
+}
 
-    fn read(folder: &str) -> impl Iterator<Item = (std::path::PathBuf, &'static str)> {
-        let entries = walkdir::WalkDir::new(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).sort_by_file_name();
-        let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
-        paths.filter_map(|path| Some((path.clone(), &*std::fs::read_to_string(path).ok()?.leak())))
-    }
-
-    /// A pattern in a rare branch would otherwise first compile on a user's log.
-    #[test]
-    fn every_pattern_in_the_source_compiles_and_its_guard_admits_what_it_matches() {
-        let literal =
-            regex::Regex::new(r##"(?s)(?:pattern!|Pattern::(new|list))\(\s*r(?:#"(.*?)"#|"(.*?)")"##).unwrap();
-        let mut patterns = Vec::new();
-        for (path, source) in read("src/engine") {
-            patterns.extend(path.extension().filter(|it| *it == "patterns").map(|_| Pattern::list(source)));
-            for found in literal.captures_iter(source) {
-                let make =
-                    if found.get(1).is_some_and(|name| name.as_str() == "list") { Pattern::list } else { Pattern::new };
-                patterns.push(make(found.get(2).or(found.get(3)).unwrap().as_str()));
+fn expand<'t>(template: &str, group: impl Fn(usize) -> &'t [u8], out: &mut Vec<u8>) {
+    let mut rest = template.as_bytes();
+    loop {
+        rest = match rest {
+            [b'$', digit @ b'0'..=b'9', rest @ ..] => {
+                out.extend_from_slice(group(usize::from(digit - b'0')));
+                rest
             }
-        }
-        assert!(patterns.len() > 300, "only {} patterns were found", patterns.len());
-        let lines: Vec<&str> =
-            read("tests/fixtures/logs").flat_map(|(_, log)| log.lines()).step_by(9).map(str::trim).collect();
-        for pattern in &patterns {
-            let (regex, guard) = (pattern.regex(), pattern.guard());
-            let refused = lines.iter().find(|line| !guard.admits(line.as_bytes()) && regex.is_match(line.as_bytes()));
-            assert_eq!(refused, None, "{}", pattern.source);
+            [byte, rest @ ..] => {
+                out.push(*byte);
+                rest
+            }
+            [] => return,
         }
     }
 }

@@ -8,10 +8,12 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::{Bound, Range};
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::MatchKind;
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::contiguous::NFA;
 
 use crate::limits::REMEMBERED_SECRETS;
-use crate::report::{Mask, MaskKind, Masking};
+use crate::report::{Mask, MaskKind, Masking, sort_by_key};
 use private_key::Block;
 
 /// Fewer characters of a secret than this give nothing away, and may be anything else.
@@ -45,7 +47,7 @@ pub struct Redactor {
     /// What to mask wherever it stands, even without the name that gave it away.
     secrets: BTreeMap<String, MaskKind>,
     /// Finds those of `secrets` that cannot be ordinary words. Built on demand.
-    finder: Option<AhoCorasick>,
+    finder: Option<NFA>,
     block: Block,
     masks: Vec<Mask>,
     listed: HashSet<String>,
@@ -83,7 +85,7 @@ impl Redactor {
         let continues_key = matches!(self.block, Block::Key | Block::Unnamed) && self.last_was_key();
         self.block.find(text, &mut found);
         self.find_learnt(text, &mut found);
-        found.sort_by_key(|found| (found.range.start, usize::MAX - found.range.end));
+        sort_by_key(&mut found, |found| (found.range.start, usize::MAX - found.range.end));
 
         let (mut masked, mut done) = (String::new(), 0);
         for Found { range, kind } in found {
@@ -143,11 +145,15 @@ impl Redactor {
         }
         let finder = self.finder.get_or_insert_with(|| {
             let secrets = self.secrets.iter().filter(|(secret, kind)| is_unmistakable(secret, **kind));
-            let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets.map(|(s, _)| s));
+            let finder =
+                NFA::builder().prefilter(false).match_kind(MatchKind::LeftmostLongest).build(secrets.map(|(s, _)| s));
             finder.expect("secrets are bounded in number and length")
         });
         found.extend(
-            finder.find_iter(text).map(|hit| Found { range: hit.range(), kind: self.secrets[&text[hit.range()]] }),
+            finder
+                .try_find_iter(text.into())
+                .expect("any search is supported")
+                .map(|hit| Found { range: hit.range(), kind: self.secrets[&text[hit.range()]] }),
         );
 
         // A headline may end in the middle of a secret, which then fits no pattern.

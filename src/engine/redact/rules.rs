@@ -2,7 +2,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::contiguous::NFA;
 use regex::Regex;
 
 use super::{Found, Scope, assignment};
@@ -17,7 +18,7 @@ struct Rule {
 
 struct Rules {
     rules: Vec<Rule>,
-    triggers: AhoCorasick,
+    triggers: NFA,
     /// For each trigger, the bit of its rule.
     wakes: Vec<u64>,
 }
@@ -31,7 +32,8 @@ static RULES: LazyLock<Rules> = LazyLock::new(|| {
         .flat_map(|(index, rule)| rule.triggers.split(',').map(move |trigger| (trigger, 1 << index)))
         .chain(assignment::TRIGGERS.map(|trigger| (trigger, ASSIGNMENTS)))
         .unzip();
-    let triggers = AhoCorasick::builder().ascii_case_insensitive(true).build(triggers).expect("few, short triggers");
+    let triggers =
+        NFA::builder().prefilter(false).ascii_case_insensitive(true).build(triggers).expect("few, short triggers");
     Rules { rules, triggers, wakes }
 });
 
@@ -89,7 +91,8 @@ impl Rule {
 /// Everything in `text` that is private by its shape or its name, in no order.
 pub(super) fn find(text: &str, scope: Scope) -> Vec<Found> {
     let Rules { rules, triggers, wakes } = &*RULES;
-    let woken = triggers.find_overlapping_iter(text).fold(0, |woken, hit| woken | wakes[hit.pattern()]);
+    let hits = triggers.try_find_overlapping_iter(text.into()).expect("the triggers may overlap");
+    let woken = hits.fold(0, |woken, hit| woken | wakes[hit.pattern()]);
     let mut found = Vec::new();
     if woken == 0 {
         return found;

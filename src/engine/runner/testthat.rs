@@ -17,9 +17,6 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Failure", "Error"]
 const BLOCK_LINES: usize = 100;
 
 fn read(at: At, out: &mut Findings) {
-    if !at.text().contains(".R") && !at.text().contains(".r") {
-        return;
-    }
     let Some([result, place, name]) = heading(at) else { return };
     let is_next = pattern!(r"^(?:──|══|-- |== |\[ FAIL \d)");
     let block = at.until(|line| is_next.is_match(line.trimmed()) || heading(line).is_some()).take(BLOCK_LINES);

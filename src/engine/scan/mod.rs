@@ -6,8 +6,12 @@
 mod triggers;
 mod vector;
 
+use fearless_simd::{Level, Simd, dispatch};
 pub(crate) use triggers::{Sleepers, Triggers};
 use vector::{BLOCK, Classes, SLACK, classify};
+
+/// Blocks that each stage takes in turn, so that they are still in the first-level cache for the next.
+const STRETCH: usize = 64;
 
 /// What one scan found, as offsets into its text.
 #[derive(Debug, Default, PartialEq)]
@@ -16,53 +20,101 @@ pub(crate) struct Hits {
     pub wakes: Vec<(u32, Sleepers)>,
 }
 
-#[derive(Default)]
-pub(crate) struct Scanner {
-    candidates: Vec<u32>,
-    hits: Hits,
-}
+impl Hits {
+    /// Scans whole lines, in place of what was scanned before.
+    pub fn scan(&mut self, text: &[u8], triggers: &Triggers) {
+        dispatch!(Level::new(), simd => self.scan_with(simd, text, triggers));
+    }
 
-impl Scanner {
-    /// Scans whole lines.
-    pub fn scan(&mut self, text: &[u8], triggers: &Triggers) -> &Hits {
-        self.hits.newlines.clear();
-        self.hits.wakes.clear();
-        self.candidates.resize(self.candidates.len().max(text.len() + BLOCK), 0);
-        let (candidates, mut count) = (self.candidates.as_mut_slice(), 0);
-        let mut previous = Classes::default();
-        for offset in (0..text.len()).step_by(BLOCK) {
-            let mut padded = [0; BLOCK + SLACK];
-            let block = text[offset..].first_chunk::<{ BLOCK + SLACK }>().unwrap_or_else(|| {
-                padded[..text.len() - offset].copy_from_slice(&text[offset..]);
-                &padded
-            });
-            let classes = classify(block);
-            let (mut newlines, mut starts) = (classes.newline, word_starts(classes, previous));
-            while newlines != 0 {
-                self.hits.newlines.push((offset + take_lowest(&mut newlines)) as u32);
+    // The worker is built for size, where iterators and closures stay calls. Hence the plain loops.
+    #[inline(always)]
+    fn scan_with<S: Simd>(&mut self, simd: S, text: &[u8], triggers: &Triggers) {
+        self.wakes.clear();
+        let (mut previous, mut offset, mut newlines) = (Classes::default(), 0, 0);
+        let mut candidates = [0; STRETCH];
+        while offset < text.len() {
+            self.newlines.resize(self.newlines.len().max(newlines + (STRETCH + 1) * BLOCK), 0);
+            let (start, mut index, mut with_candidates) = (offset, 0, 0);
+            while index < STRETCH && offset < text.len() {
+                let padded;
+                let block = if let Some(block) = text.split_at(offset).1.first_chunk() {
+                    block
+                } else {
+                    padded = pad(&text[offset..]);
+                    &padded
+                };
+                let classes = classify(simd, block);
+                write_places(classes.newline, offset, self.newlines.split_at_mut(newlines).1);
+                newlines += classes.newline.count_ones() as usize;
+                candidates[index] = filter(word_starts(classes, previous), block, triggers);
+                with_candidates |= u64::from(candidates[index] != 0) << index;
+                (previous, offset, index) = (classes, offset + BLOCK, index + 1);
             }
-            while starts != 0 {
-                let bit = take_lowest(&mut starts);
-                // Written without a branch: whether a word passes the filter cannot be predicted.
-                candidates[count] = (offset + bit) as u32;
-                count += usize::from(triggers.may_start([block[bit], block[bit + 1], block[bit + 2], block[bit + 3]]));
+            while with_candidates != 0 {
+                let index = take_lowest(&mut with_candidates);
+                let mut bits = candidates[index];
+                while bits != 0 {
+                    let at = start + index * BLOCK + take_lowest(&mut bits);
+                    if let Some((_, word)) = text.split_at_checked(at)
+                        && triggers.may_go_on(word)
+                    {
+                        self.wake(at, triggers.woken_by(word));
+                    }
+                }
             }
-            previous = classes;
         }
-        for &at in &candidates[..count] {
-            let woken = triggers.woken_by(text.get(at as usize..).unwrap_or_default());
-            if woken != 0 {
-                self.hits.wakes.push((at, woken));
-            }
+        self.newlines.truncate(newlines);
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, at: usize, woken: Sleepers) {
+        if woken != 0 {
+            self.wakes.push((at as u32, woken));
         }
-        &self.hits
     }
 }
 
+/// Writes the place of each bit, and one or two more. How many there are cannot be predicted, so it asks seldom.
+#[inline(always)]
+fn write_places(mut bits: u64, offset: usize, mut places: &mut [u32]) {
+    while let [one, other, rest @ ..] = places {
+        *one = (offset + take_lowest(&mut bits)) as u32;
+        *other = (offset + take_lowest(&mut bits)) as u32;
+        if bits == 0 {
+            break;
+        }
+        places = rest;
+    }
+}
+
+/// Those of `starts` where a trigger may start. It takes four at a time, with no branch on any.
+#[inline(always)]
+fn filter(starts: u64, block: &[u8; BLOCK + SLACK], triggers: &Triggers) -> u64 {
+    #[inline(always)]
+    fn next(bits: &mut u64, block: &[u8; BLOCK + SLACK], triggers: &Triggers) -> u64 {
+        let at = take_lowest(bits);
+        u64::from(triggers.may_start([block[at], block[at + 1], block[at + 2], block[at + 3]])) << at
+    }
+    let (bits, mut passed) = (&mut { starts }, 0);
+    while *bits != 0 {
+        passed |= next(bits, block, triggers) | next(bits, block, triggers);
+        passed |= next(bits, block, triggers) | next(bits, block, triggers);
+    }
+    passed & starts
+}
+
+#[cold]
+fn pad<const N: usize>(text: &[u8]) -> [u8; N] {
+    let mut padded = [0; N];
+    padded[..text.len()].copy_from_slice(text);
+    padded
+}
+
+/// With no bit left, 0.
 #[inline(always)]
 fn take_lowest(bits: &mut u64) -> usize {
     let lowest = bits.trailing_zeros() as usize % BLOCK;
-    *bits &= *bits - 1;
+    *bits &= bits.wrapping_sub(1);
     lowest
 }
 
@@ -70,16 +122,23 @@ fn take_lowest(bits: &mut u64) -> usize {
 /// Three equal bytes, such as `---`, start one too.
 #[inline(always)]
 fn word_starts(now: Classes, previous: Classes) -> u64 {
-    let letters = |classes: Classes| classes.lower | classes.upper | classes.high;
-    let behind = |now: u64, previous: u64, by: u32| (now << by) | (previous >> (64 - by));
-    // The next block is not known yet, so its bytes are taken to fit.
-    let ahead = |bits: u64, by: u32| (bits >> by) | (u64::MAX << (64 - by));
-    let letter = letters(now);
-    let after_gap = !behind(letter, letters(previous), 1);
-    let hump = now.upper & ahead(now.lower, 1);
-    let after_escape = behind(now.escape_end, previous.escape_end, 1) & !behind(letter, letters(previous), 2);
+    let letter = now.letter;
+    let after_gap = !behind(letter, previous.letter, 1);
+    let hump = now.capital & ahead(!now.capital, 1);
+    let after_escape = behind(now.escape_end, previous.escape_end, 1) & !behind(letter, previous.letter, 2);
     let run = now.repeated & ahead(now.repeated, 1) & !behind(now.repeated, previous.repeated, 1);
     run | letter & ahead(letter, 1) & ahead(letter, 2) & (after_gap | hump | after_escape)
+}
+
+#[inline(always)]
+fn behind(now: u64, previous: u64, by: u32) -> u64 {
+    (now << by) | (previous >> (64 - by))
+}
+
+/// The next block is not known yet, so its bytes are taken to fit.
+#[inline(always)]
+fn ahead(bits: u64, by: u32) -> u64 {
+    (bits >> by) | (u64::MAX << (64 - by))
 }
 
 #[cfg(test)]
@@ -98,7 +157,7 @@ mod tests {
                 return at == 0 || text[at - 1] != text[at];
             }
             !is_letter(at.wrapping_sub(1))
-                || (text[at].is_ascii_uppercase() && (text[at + 1].is_ascii_lowercase() || at % BLOCK == BLOCK - 1))
+                || (text[at].is_ascii_uppercase() && (!text[at + 1].is_ascii_uppercase() || at % BLOCK == BLOCK - 1))
                 || (b"mKG".contains(&text[at - 1]) && !is_letter(at.wrapping_sub(2)))
         };
         let mut hits = Hits::default();
@@ -114,18 +173,21 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+            #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
-        #[test]
-        fn finds_what_a_plain_scan_finds(pieces in prop::collection::vec(prop_oneof![
-            prop::sample::select(&["error", "Error", "ERROR", "Fail", "fail", "not ok", "●", "--", "-", "\n", " ", "\x1b[31m", "K"][..])
-                .prop_map(|piece| piece.as_bytes().to_vec()),
-            prop::collection::vec(any::<u8>(), 0..4),
-        ], 0..120)) {
-            let triggers = Triggers::new(WORDS.iter().map(std::slice::from_ref));
-            let text = pieces.concat();
-            let mut scanner = Scanner::default();
-            prop_assert_eq!(scanner.scan(&text, &triggers), &plain_scan(&text));
+            #[test]
+            fn finds_what_a_plain_scan_finds(pieces in prop::collection::vec(prop_oneof![
+                prop::sample::select(&["error", "Error", "ERROR", "Fail", "fail", "not ok", "●", "--", "-", "\n", " ", "\x1b[31m", "K"][..])
+                    .prop_map(|piece| piece.as_bytes().to_vec()),
+                prop::collection::vec(any::<u8>(), 0..4),
+            ], 0..120), times in prop_oneof![9 => Just(1), 1 => Just(60)]) {
+                let triggers = Triggers::new(WORDS.iter().map(std::slice::from_ref));
+                let text = pieces.concat().repeat(times);
+                for level in [Level::new(), Level::baseline()] {
+                    let mut hits = Hits::default();
+     dispatch!(level, simd => hits.scan_with(simd, &text, &triggers));
+    prop_assert_eq!(hits, plain_scan(&text));
+                }
+            }
         }
-    }
 }

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use self::cases::Cases;
 use self::markup::Markup;
 use super::pattern::pattern;
-use crate::report::{LogReport, Outcome, Verdict};
+use crate::report::{LogReport, Outcome, Verdict, sort_by_key};
 
 /// A licence in a comment may come before the root element.
 const HEAD_BYTES: usize = 4096;
@@ -69,6 +69,11 @@ impl Intake {
         rest
     }
 
+    /// The line in the file of a line that was passed on.
+    pub fn source_line(&self, line: u64) -> u64 {
+        if let Self::Report(report) = self { report.1.source_line(line) } else { line }
+    }
+
     /// Turns what was found in a transcript into what the file says.
     pub fn restore(&self, mut log: LogReport) -> LogReport {
         let Self::Report(report) = self else { return log };
@@ -81,7 +86,7 @@ impl Intake {
                 own.into_iter().chain(&mut occurrence.copies).for_each(renumber);
             }
             failure.evidence.iter_mut().for_each(|evidence| renumber(&mut evidence.line));
-            failure.evidence.sort_by_key(|evidence| (evidence.line, evidence.role));
+            sort_by_key(&mut failure.evidence, |evidence| (evidence.line, evidence.role));
             failure.evidence.dedup_by_key(|evidence| evidence.line);
         }
         let outcome = match log.failures.is_empty() {

@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::mem::replace;
 
-use super::Window;
-use crate::engine::scan::{Scanner, Sleepers, Triggers};
+use bumpalo::Bump;
+
+use super::window::{Window, overwriting_end};
+use crate::engine::scan::{Hits, Sleepers, Triggers};
 use crate::limits::{LINE_BYTES, LINES_BEHIND};
 
 /// The most that one call of [`Backlog::append`] takes, which bounds what a line can hold beyond its two ends.
@@ -16,12 +18,20 @@ pub(crate) struct Backlog {
     starts: Vec<u32>,
     first_number: u64,
     wakes: VecDeque<(u64, Sleepers)>,
-    scanner: Scanner,
+    hits: Hits,
+    clipped: Option<(u64, u64)>,
 }
 
 impl Backlog {
     pub fn new() -> Self {
-        Self { text: Vec::new(), starts: vec![0], first_number: 1, wakes: VecDeque::new(), scanner: Scanner::default() }
+        Self {
+            text: Vec::new(),
+            starts: vec![0],
+            first_number: 1,
+            wakes: VecDeque::new(),
+            hits: Hits::default(),
+            clipped: None,
+        }
     }
 
     /// How many whole lines the log has had.
@@ -43,7 +53,8 @@ impl Backlog {
         if let Some(last) = memchr::memrchr(b'\n', piece) {
             let end = self.text.len() - piece.len() + last + 1;
             let next_number = self.lines() + 1;
-            let hits = self.scanner.scan(&self.text[start..end], triggers);
+            self.hits.scan(&self.text[start..end], triggers);
+            let hits = &self.hits;
             let mut passed = 0;
             for &(at, woken) in &hits.wakes {
                 passed += hits.newlines[passed..].iter().take_while(|&&newline| newline < at).count();
@@ -53,12 +64,32 @@ impl Backlog {
                 }
             }
             self.starts.extend(hits.newlines.iter().map(|newline| start as u32 + newline + 1));
+            self.count_clipped(next_number);
         }
         // Only the two ends of a long line are ever read.
         let middle = self.unfinished() + LINE_BYTES..self.text.len().saturating_sub(LINE_BYTES);
         if !middle.is_empty() {
             self.text.drain(middle);
         }
+    }
+
+    /// Looks at the lines from `first` on.
+    fn count_clipped(&mut self, first: u64) {
+        let (mut rest, mut number) = (&self.starts[(first - self.first_number) as usize..], first);
+        while let [start, later @ ..] = rest
+            && let [next, ..] = later
+        {
+            let line = *start as usize..*next as usize - 1;
+            if line.end - line.start > LINE_BYTES && overwriting_end(&self.text[line]).is_none() {
+                self.clipped.get_or_insert((number, 0)).1 += 1;
+            }
+            (rest, number) = (later, number + 1);
+        }
+    }
+
+    /// The first line that is too long to be read whole, and how many there are.
+    pub fn clipped(&self) -> Option<(u64, u64)> {
+        self.clipped
     }
 
     /// Ends a last line that has no `\n`.
@@ -105,7 +136,7 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn window(&self) -> Window<'_> {
-        Window::new(&self.text, &self.starts, self.first_number)
+    pub fn window<'t>(&'t self, arena: &'t Bump) -> Window<'t> {
+        Window::new(&self.text, &self.starts, self.first_number, arena)
     }
 }

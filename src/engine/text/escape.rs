@@ -1,13 +1,14 @@
 //! Turns a raw line into what a terminal would leave on the screen.
 
-use wide::u8x16;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask8x16, u8x16};
 
+const LANE: usize = 16;
 const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
 /// Jenkins hides base64 between this and a reset.
 const JENKINS_NOTE: &[u8] = b"[8mha:";
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// A change of colour: the parameters of an `ESC [ … m`, and the offset in the visible text where it applies.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,61 +28,104 @@ pub(super) struct Screen {
     pub stamp: Option<i64>,
 }
 
-/// Whether `raw` can be shown as it is.
-pub(super) fn is_plain(raw: &[u8]) -> bool {
-    plain_run(raw) == raw.len() && !raw.starts_with(BYTE_ORDER_MARK)
+/// What `raw` holds besides printable ASCII.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    /// A byte that may start a control sequence.
+    pub has_control: bool,
+    pub has_tab: bool,
 }
 
-/// How many bytes come before the first that may start a control sequence.
 #[inline(always)]
-fn plain_run(text: &[u8]) -> usize {
-    let (lanes, rest) = text.as_chunks::<16>();
-    for (index, lane) in lanes.iter().enumerate() {
-        let bytes = u8x16::from_array(*lane);
-        let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-        let is_control = (bytes & u8x16::splat(0xe0)).simd_eq(u8x16::splat(0));
-        let special = ((is_control & !is(b'\t')) | is(b'^')).to_bitmask();
-        if special != 0 {
-            return 16 * index + special.trailing_zeros() as usize;
+pub(super) fn survey(raw: &[u8]) -> Survey {
+    dispatch!(Level::baseline(), simd => {
+        let (mut controls, mut tabs, mut at) = (mask8x16::splat(simd, false), mask8x16::splat(simd, false), 0);
+        while at < raw.len() {
+            let bytes = lane(simd, raw, at).0;
+            (controls, tabs, at) = (controls | is_control(bytes), tabs | bytes.simd_eq(b'\t'), at + LANE);
         }
-    }
-    let is_special = |&byte: &u8| (byte < 0x20 && byte != b'\t') || byte == b'^';
-    16 * lanes.len() + rest.iter().position(is_special).unwrap_or(rest.len())
+        Survey { has_control: controls.any_true() || has_byte_order_mark(raw), has_tab: tabs.any_true() }
+    })
 }
 
-pub(super) fn draw(raw: &[u8], keep_colours: bool) -> Screen {
-    let mut screen = Screen { text: Vec::with_capacity(raw.len()), ..Screen::default() };
-    let mut rest = raw.strip_prefix(BYTE_ORDER_MARK).unwrap_or(raw);
-    let mut returned = false;
-    while !rest.is_empty() {
-        let run = plain_run(rest);
-        // Some services store the escape byte spelled out.
-        let run = if run == 0 && rest[0] == b'^' && !rest.starts_with(b"^[[") { 1 } else { run };
-        if run > 0 {
-            if std::mem::take(&mut returned) {
-                screen.returns.push(screen.text.len());
-            }
-            screen.text.extend_from_slice(&rest[..run]);
-            rest = &rest[run..];
-            continue;
-        }
-        let control = rest[0];
-        rest = &rest[if control == b'^' { 2 } else { 1 }..];
-        match control {
-            ESC | b'^' => rest = &rest[screen.sequence(rest, keep_colours)..],
-            b'\r' => returned = true,
-            BACKSPACE => screen.erase_one(),
-            _ => {}
-        }
+#[inline(always)]
+fn has_byte_order_mark(raw: &[u8]) -> bool {
+    matches!(raw, [0xef, 0xbb, 0xbf, ..])
+}
+
+/// Sixteen bytes that hold those from `at` on, and how many come before `at`. A short text is padded with spaces.
+#[inline(always)]
+fn lane<S: Simd>(simd: S, text: &[u8], at: usize) -> (u8x16<S>, usize) {
+    if text.len() < LANE {
+        let mut padded = [b' '; LANE];
+        padded[..text.len()].copy_from_slice(text);
+        return (u8x16::from_slice(simd, &padded), at);
     }
-    screen
+    let start = if at + LANE < text.len() { at } else { text.len() - LANE };
+    (u8x16::from_slice(simd, &text[start..start + LANE]), at - start)
+}
+
+#[inline(always)]
+fn is_control<S: Simd>(bytes: u8x16<S>) -> mask8x16<S> {
+    (bytes.simd_le(0x1f) & !bytes.simd_eq(b'\t')) | bytes.simd_eq(b'^')
+}
+
+/// The place of the first byte from `at` on that may start a control sequence, or the end.
+#[inline(always)]
+fn next_control(text: &[u8], mut at: usize) -> usize {
+    dispatch!(Level::baseline(), simd => {
+        while at < text.len() {
+            let (bytes, passed) = lane(simd, text, at);
+            let controls = is_control(bytes).to_bitmask() >> passed;
+            if controls != 0 {
+                return at + controls.trailing_zeros() as usize;
+            }
+            at += LANE;
+        }
+        text.len()
+    })
 }
 
 impl Screen {
+    /// Draws a line in place of the one before.
+    pub fn draw(&mut self, raw: &[u8], keep_colours: bool) {
+        self.text.clear();
+        self.text.reserve(raw.len());
+        self.returns.clear();
+        self.colours.clear();
+        self.stamp = None;
+        let mut at = if has_byte_order_mark(raw) { 3 } else { 0 };
+        let mut returned = false;
+        while at < raw.len() {
+            match &raw[at..] {
+                [ESC, rest @ ..] => at += 1 + self.sequence(rest, keep_colours),
+                // Some services store the escape byte spelled out.
+                [b'^', b'[', rest @ ..] if rest.starts_with(b"[") => at += 2 + self.sequence(rest, keep_colours),
+                [control @ ..0x20, ..] if *control != b'\t' => {
+                    returned |= *control == b'\r';
+                    if *control == BACKSPACE {
+                        self.erase_one();
+                    }
+                    at += 1;
+                }
+                _ => {
+                    if std::mem::take(&mut returned) {
+                        self.returns.push(self.text.len());
+                    }
+                    let end = next_control(raw, at + 1);
+                    self.text.extend_from_slice(&raw[at..end]);
+                    at = end;
+                }
+            }
+        }
+    }
+
     /// Reads the sequence that follows an escape byte, and returns its length.
     fn sequence(&mut self, rest: &[u8], keep_colours: bool) -> usize {
         match rest.first() {
-            Some(b'[') if rest.starts_with(JENKINS_NOTE) => rest.iter().position(|&b| b == ESC).unwrap_or(rest.len()),
+            Some(b'[') if rest.get(1) == Some(&b'8') && rest.starts_with(JENKINS_NOTE) => {
+                rest.iter().position(|&b| b == ESC).unwrap_or(rest.len())
+            }
             Some(b'[') => {
                 let end = 1 + rest[1..].iter().take_while(|byte| (0x20..0x40).contains(*byte)).count();
                 if keep_colours && rest.get(end) == Some(&b'm') {

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::escape::{self, Colour};
-use super::prefix::{self, Level, Prefix};
+use super::escape::{self, Colour, Screen};
+use super::prefix::{self, Prefix};
 use super::time::Time;
 
 /// What GitLab and Travis write, and at once overwrite, to mark a section.
@@ -13,44 +13,29 @@ const MARKERS: [&[u8]; 3] = [b"section_start:", b"section_end:", b"travis_"];
 pub struct Line<'a> {
     visible: Cow<'a, str>,
     prefix: Prefix,
-    markers: Vec<String>,
-    has_hidden_time: bool,
 }
 
 impl<'a> Line<'a> {
     /// Cleans a raw line, given without its `\n`.
     pub fn new(raw: &'a [u8]) -> Self {
         let raw = raw.strip_suffix(b"\r").unwrap_or(raw);
-        if !escape::is_plain(raw) || is_marker(raw) {
-            return Self::draw(raw, false).0;
+        let survey = escape::survey(raw);
+        if survey.has_control || is_marker(raw) {
+            return Self::draw(raw, survey.has_tab, false).0;
         }
-        let visible = std::str::from_utf8(raw).map_or_else(|_| String::from_utf8_lossy(raw), Cow::Borrowed);
-        Self { prefix: prefix::peel(visible.as_bytes()), visible, ..Self::default() }
+        let visible = lossy(raw);
+        Self { prefix: prefix::peel(visible.as_bytes(), survey.has_tab), visible }
     }
 
     /// Cleans a raw line, and tells where in [`Self::visible`] its colour changes.
     pub fn with_colours(raw: &[u8]) -> (Self, Vec<Colour>) {
-        Self::draw(raw, true)
+        Self::draw(raw, true, true)
     }
 
-    fn draw(raw: &[u8], keep_colours: bool) -> (Self, Vec<Colour>) {
-        let mut screen = escape::draw(raw, keep_colours);
-        let mut markers = Vec::new();
-        // A service adds its prefix after the terminal has had the line, so an overwrite spares the prefix.
-        let start = screen.returns.first().map_or(0, |&end| prefix::peel(&screen.text[..end]).hidden);
-        let (mut from, mut overwritten) = (start, start);
-        for end in screen.returns.iter().copied().chain([screen.text.len()]) {
-            let part = &screen.text[from..end];
-            if is_marker(part) {
-                markers.push(String::from_utf8_lossy(part).into_owned());
-                overwritten = end;
-            } else if !part.trim_ascii().is_empty() {
-                overwritten = from;
-            }
-            from = end;
-        }
-        screen.overwrite(start, overwritten);
-
+    fn draw(raw: &[u8], has_tab: bool, keep_colours: bool) -> (Self, Vec<Colour>) {
+        let mut screen = Screen::default();
+        screen.draw(raw, keep_colours);
+        settle(&mut screen, has_tab, &mut |_| {});
         let visible = String::from_utf8(screen.text).unwrap_or_else(|invalid| {
             // Replacement characters move the text, so colours are placed again.
             let bytes = invalid.as_bytes();
@@ -62,12 +47,9 @@ impl<'a> Line<'a> {
             text + &String::from_utf8_lossy(&bytes[from..])
         });
         screen.colours.retain(|colour| visible.is_char_boundary(colour.at));
-        let mut prefix = prefix::peel(visible.as_bytes());
+        let mut prefix = prefix::peel(visible.as_bytes(), has_tab);
         prefix.time = screen.stamp.map(|ms| Time { ms, dated: true }).or(prefix.time);
-        (
-            Self { visible: Cow::Owned(visible), prefix, markers, has_hidden_time: screen.stamp.is_some() },
-            screen.colours,
-        )
+        (Self { visible: Cow::Owned(visible), prefix }, screen.colours)
     }
 
     /// All that a terminal would show, prefixes too.
@@ -86,51 +68,47 @@ impl<'a> Line<'a> {
     }
 
     /// The tool's own text: no prefix, quote mark, level or trailing space. Indentation stays.
-    #[inline(always)]
     pub fn text(&self) -> &str {
         self.visible[self.prefix.end..].trim_ascii_end()
-    }
-
-    /// How many `>` stood before the text. Some tools print one, so compare it with a neighbour's.
-    pub fn quotes(&self) -> u8 {
-        self.prefix.quotes
-    }
-
-    pub fn level(&self) -> Option<Level> {
-        self.prefix.level
     }
 
     /// The outermost timestamp.
     pub fn time(&self) -> Option<Time> {
         self.prefix.time
     }
+}
 
-    /// Whether its time came in an escape sequence, as only Buildkite's does.
-    pub(crate) fn has_hidden_time(&self) -> bool {
-        self.has_hidden_time
+/// Applies the overwrites of a drawn line, and hands over the section markers that they hide.
+pub(super) fn settle(screen: &mut Screen, has_tab: bool, on_marker: &mut dyn FnMut(&[u8])) {
+    // A service adds its prefix after the terminal has had the line, so an overwrite spares the prefix.
+    let start = screen.returns.first().map_or(0, |&end| prefix::peel(&screen.text[..end], has_tab).hidden);
+    let (mut from, mut overwritten) = (start, start);
+    for end in screen.returns.iter().copied().chain([screen.text.len()]) {
+        let part = &screen.text[from..end];
+        if is_marker(part) {
+            on_marker(part);
+            overwritten = end;
+        } else if !part.trim_ascii().is_empty() {
+            overwritten = from;
+        }
+        from = end;
     }
-
-    /// How many timestamps stood before the text.
-    pub fn stamps(&self) -> u8 {
-        self.prefix.stamps
-    }
-
-    /// Equal for lines of one job, container or build stage, where several interleave.
-    pub fn stream(&self) -> u64 {
-        self.prefix.stream
-    }
-
-    /// The section markers that the line carried out of sight.
-    pub fn markers(&self) -> &[String] {
-        &self.markers
+    if overwritten > start {
+        screen.overwrite(start, overwritten);
     }
 }
 
-fn is_marker(part: &[u8]) -> bool {
-    matches!(part.first(), Some(b's' | b't'))
+#[inline(always)]
+pub(super) fn is_marker(part: &[u8]) -> bool {
+    matches!(part, [b's', b'e', b'c', ..] | [b't', b'r', b'a', ..])
         && MARKERS.iter().any(|marker| part.starts_with(marker))
-        && part.contains(&b':')
-        && !part.contains(&b' ')
+        && memchr::memchr(b':', part).is_some()
+        && memchr::memchr(b' ', part).is_none()
+}
+
+/// `from_utf8_lossy` alone is slow on valid text.
+pub(super) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 #[cfg(test)]
@@ -173,14 +151,6 @@ mod tests {
         assert_eq!(text("\x1b]8;;https://example.org\x1b\\here\x1b]8;;\x1b\\"), "here");
         assert_eq!(Line::new(b"03:04:05 10%\r100%").visible(), "03:04:05 100%");
         assert_eq!(Line::new(b"caf\xe9").text(), "caf\u{fffd}");
-    }
-
-    #[test]
-    fn keeps_section_markers_out_of_sight() {
-        let line = Line::new(b"section_end:1:a\r\x1b[0Ksection_start:2:b\r\x1b[0KBuild");
-        assert_eq!(line.markers(), ["section_end:1:a", "section_start:2:b"]);
-        assert_eq!(line.text(), "Build");
-        assert_eq!(text("travis_fold:end:install\r\x1b[0K"), "");
     }
 
     #[test]

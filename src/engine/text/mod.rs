@@ -1,6 +1,7 @@
 //! From bytes to clean lines.
 
 mod backlog;
+mod cleaned;
 mod decode;
 mod escape;
 mod line;
@@ -12,6 +13,6 @@ pub(crate) use backlog::{Backlog, Batch, PIECE_BYTES};
 pub use decode::{Decoder, NotText};
 pub use escape::Colour;
 pub use line::Line;
-pub use prefix::Level;
+pub(crate) use prefix::Level;
 pub use time::Time;
 pub(crate) use window::{At, Window};

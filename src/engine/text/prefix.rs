@@ -13,7 +13,7 @@ const GH_NAMES_BYTES: usize = 400;
 
 /// The severity that a wrapper gave the line, as in Maven's `[ERROR] `.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub(crate) enum Level {
     Info,
     Warning,
     Error,
@@ -33,47 +33,55 @@ pub(super) struct Prefix {
     pub stream: u64,
 }
 
-pub(super) fn peel(line: &[u8]) -> Prefix {
+/// `has_tab` may be false only if the line holds none.
+pub(super) fn peel(line: &[u8], has_tab: bool) -> Prefix {
     let mut prefix = Prefix::default();
     for _ in 0..MOST_LAYERS {
         let rest = &line[prefix.end..];
-        if rest.first() == Some(&b'>') && matches!(rest.get(1), None | Some(b' ' | b'>')) && !rest.starts_with(b">>>") {
-            prefix.end += 1 + usize::from(rest.get(1) == Some(&b' '));
-            prefix.quotes += 1;
-            continue;
-        }
-        // lit frames a command's output so.
-        if let Some(length) = then_space(rest, 3).filter(|_| rest.starts_with(b"# |")) {
-            prefix.end += length;
-            continue;
-        }
-        if let Some((length, level)) = level_tag(rest) {
-            prefix.end += length;
-            // The innermost wrapper knows best.
-            prefix.level = Some(level);
-            continue;
-        }
-        if let Some((length, time)) = timestamp(rest) {
-            prefix.end += length;
-            prefix.time.get_or_insert(time);
-            prefix.stamps += 1;
-            if let Some((length, level)) = harness_level(&line[prefix.end..]) {
-                prefix.end += length;
-                prefix.level = Some(level);
+        match rest {
+            [b'>'] | [b'>', b' ' | b'>', ..] if !rest.starts_with(b">>>") => {
+                prefix.end += 1 + usize::from(rest.get(1) == Some(&b' '));
+                prefix.quotes += 1;
+                continue;
             }
-        } else if let Some((length, name)) = stream(rest) {
-            prefix.end += length;
-            prefix.stream = xxh3_64_with_seed(name, prefix.stream);
-        } else if let Some(length) = task_tag(rest) {
-            prefix.end += length;
-        } else {
-            break;
+            // lit frames a command's output so.
+            [b'#', b' ', b'|'] | [b'#', b' ', b'|', b' ', ..] => {
+                prefix.end += rest.len().min(4);
+                continue;
+            }
+            [b'#' | b'[', ..] if let Some((length, level)) = level_tag(rest) => {
+                prefix.end += length;
+                // The innermost wrapper knows best.
+                prefix.level = Some(level);
+                continue;
+            }
+            [b'[' | b'0'..=b'9', ..] | [b'A'..=b'S', _, _, b' ', _, _, b' ', ..]
+                if let Some((length, time)) = timestamp(rest) =>
+            {
+                prefix.end += length;
+                prefix.time.get_or_insert(time);
+                prefix.stamps += 1;
+                if let Some((length, level)) = harness_level(&line[prefix.end..]) {
+                    prefix.end += length;
+                    prefix.level = Some(level);
+                }
+            }
+            [first, ..]
+                if *first != b' '
+                    && let Some((length, name)) = stream(rest, has_tab) =>
+            {
+                prefix.end += length;
+                prefix.stream = xxh3_64_with_seed(name, prefix.stream);
+            }
+            [b' ' | b'[', ..] if let Some(length) = task_tag(rest) => prefix.end += length,
+            _ => break,
         }
         prefix.hidden = prefix.end;
     }
     prefix
 }
 
+#[inline(always)]
 fn count(text: &[u8], accept: impl Fn(u8) -> bool) -> usize {
     text.iter().take_while(|&&byte| accept(byte)).count()
 }
@@ -155,7 +163,8 @@ fn task_tag(text: &[u8]) -> Option<usize> {
 }
 
 /// A prefix that names one of several interleaved outputs. Returns its length and that name.
-fn stream(text: &[u8]) -> Option<(usize, &[u8])> {
+fn stream(text: &[u8], has_tab: bool) -> Option<(usize, &[u8])> {
+    let gh_job = |text| if has_tab { gh_job(text) } else { None };
     match text.first()? {
         b'#' => buildx_stage(text),
         byte if byte.is_ascii_digit() => numbered_process(text).or_else(|| gh_job(text)),

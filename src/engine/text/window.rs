@@ -1,32 +1,35 @@
 //! Random access to the recent lines of a log. A line is cleaned when first looked at.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
-use super::Line;
+use bumpalo::Bump;
+
+use super::cleaned::Cleaned;
+use super::escape::Screen;
 use crate::engine::pattern::pattern;
 use crate::limits::{LINE_BYTES, LINES_AHEAD, LINES_BEHIND};
 
 /// How many lines of other streams may come between two lines of one block.
-const INTERLEAVED: usize = 100;
-
-/// Cleaned lines are kept this many to an allocation, since neighbours are read together.
-const PAGE: usize = 8;
+const INTERLEAVED: u64 = 100;
 
 pub(crate) struct Window<'t> {
     text: &'t [u8],
     /// Where each line starts, then where the last one ends.
     starts: &'t [u32],
     first_number: u64,
-    pages: Vec<OnceCell<Box<[OnceCell<Line<'t>>; PAGE]>>>,
+    cleaned: Vec<Cell<Option<&'t Cleaned<'t>>>>,
+    arena: &'t Bump,
+    screen: RefCell<Screen>,
     /// What may be read depends on this line alone, never on how much else is at hand.
     focus: Cell<usize>,
 }
 
 impl<'t> Window<'t> {
-    pub fn new(text: &'t [u8], starts: &'t [u32], first_number: u64) -> Self {
-        let pages = std::iter::repeat_with(OnceCell::new).take(starts.len().div_ceil(PAGE)).collect();
-        Self { text, starts, first_number, pages, focus: Cell::new(0) }
+    /// Lines are cleaned into `arena`.
+    pub fn new(text: &'t [u8], starts: &'t [u32], first_number: u64, arena: &'t Bump) -> Self {
+        let cleaned = vec![Cell::new(None); starts.len() - 1];
+        Self { text, starts, first_number, cleaned, arena, screen: RefCell::default(), focus: Cell::new(0) }
     }
 
     /// Moves the readable range to lie around this line.
@@ -36,39 +39,65 @@ impl<'t> Window<'t> {
         self.at(index)
     }
 
+    /// Asks the processor for these lines all at once. One by one, each would wait for the core that scanned it.
+    pub fn fetch(&self, numbers: impl Iterator<Item = u64>) {
+        let starts = numbers.map(|number| self.starts[(number - self.first_number) as usize] as usize);
+        let byte = |at: usize| self.text.get(at).copied().unwrap_or(0);
+        std::hint::black_box(starts.fold(0, |all, at| all ^ byte(at) ^ byte(at + 64) ^ byte(at + 128)));
+    }
+
+    fn clean(&self, index: usize) -> &'t Cleaned<'t> {
+        let raw = &self.text[self.starts[index] as usize..self.starts[index + 1] as usize - 1];
+        let line = Cleaned::new(clip(raw), &mut self.screen.borrow_mut(), self.arena);
+        self.cleaned[index].set(Some(line));
+        line
+    }
+
+    #[inline(always)]
     fn at(&self, index: usize) -> At<'_> {
-        At { number: self.first_number + index as u64, line: self.line(index), window: self }
+        let line = if let Some(line) = self.cleaned[index].get() { line } else { self.clean(index) };
+        At { number: self.first_number + index as u64, line, window: self }
     }
 }
 
 /// Hides the lifetime of the window's text, in which its cache makes it invariant.
 trait Lines {
-    fn line(&self, index: usize) -> &Line<'_>;
     fn get(&self, number: u64) -> Option<At<'_>>;
+    /// The nearest line in the stream of `from`, looking `step` lines further each time.
+    fn neighbour(&self, from: At, step: i64) -> Option<At<'_>>;
 }
 
 impl Lines for Window<'_> {
-    fn line(&self, index: usize) -> &Line<'_> {
-        let raw = || &self.text[self.starts[index] as usize..self.starts[index + 1] as usize - 1];
-        let page = self.pages[index / PAGE].get_or_init(Default::default);
-        page[index % PAGE].get_or_init(|| Line::new(clip(raw())))
+    #[inline(always)]
+    fn get(&self, number: u64) -> Option<At<'_>> {
+        let index = number.wrapping_sub(self.first_number);
+        let is_near = index.wrapping_add(LINES_BEHIND as u64).wrapping_sub(self.focus.get() as u64)
+            <= (LINES_BEHIND + LINES_AHEAD) as u64;
+        if is_near && index < self.cleaned.len() as u64 { Some(self.at(index as usize)) } else { None }
     }
 
-    fn get(&self, number: u64) -> Option<At<'_>> {
-        let index = usize::try_from(number.checked_sub(self.first_number)?).ok()?;
-        let focus = self.focus.get();
-        let in_range = index + LINES_BEHIND >= focus && index <= focus + LINES_AHEAD && index + 1 < self.starts.len();
-        in_range.then(|| self.at(index))
+    fn neighbour(&self, from: At, step: i64) -> Option<At<'_>> {
+        let mut number = from.number;
+        while number.abs_diff(from.number) < INTERLEAVED {
+            number = number.wrapping_add_signed(step);
+            let line = self.get(number)?;
+            if line.stream() == from.stream() {
+                return Some(line);
+            }
+        }
+        None
     }
 }
 
 /// The part of a line that is read: its start, or its end if that overwrites the start.
 fn clip(raw: &[u8]) -> &[u8] {
-    if raw.len() <= LINE_BYTES {
-        return raw;
-    }
+    if raw.len() <= LINE_BYTES { raw } else { overwriting_end(raw).unwrap_or(&raw[..LINE_BYTES]) }
+}
+
+/// Of a line that is too long to read, the end that a terminal would leave, as of a progress bar.
+pub(super) fn overwriting_end(raw: &[u8]) -> Option<&[u8]> {
     let tail = raw[raw.len() - LINE_BYTES..].trim_ascii_end();
-    memchr::memchr(b'\r', tail).map_or(&raw[..LINE_BYTES], |at| &tail[at..])
+    memchr::memchr(b'\r', tail).map(|at| &tail[at..])
 }
 
 /// A line and its place, from which a detector reads on.
@@ -76,27 +105,29 @@ fn clip(raw: &[u8]) -> &[u8] {
 pub(crate) struct At<'w> {
     /// From 1.
     pub number: u64,
-    line: &'w Line<'w>,
+    line: &'w Cleaned<'w>,
     window: &'w dyn Lines,
 }
 
 impl<'w> Deref for At<'w> {
-    type Target = Line<'w>;
+    type Target = Cleaned<'w>;
 
-    fn deref(&self) -> &Line<'w> {
+    fn deref(&self) -> &Cleaned<'w> {
         self.line
     }
 }
 
 impl<'w> At<'w> {
     /// The tool's own text, with its indentation.
+    #[inline(always)]
     pub fn text(self) -> &'w str {
-        self.line.text()
+        self.line.text
     }
 
     /// The tool's own text, without its indentation.
+    #[inline(always)]
     pub fn trimmed(self) -> &'w str {
-        self.text().trim_ascii_start()
+        self.line.trimmed
     }
 
     pub fn indent(self) -> usize {
@@ -109,25 +140,34 @@ impl<'w> At<'w> {
 
     /// Whether it opens or closes a Markdown code block.
     pub fn is_fence(self) -> bool {
-        self.trimmed().starts_with("```")
+        matches!(self.trimmed().as_bytes(), [b'`', b'`', b'`', ..])
     }
 
     /// Whether a log quoted in a thread ends here: at a code fence, or where the next comment starts.
     pub fn ends_quotation(self) -> bool {
         let text = self.text();
         let is_author = || pattern!(r"^\[[\w-]+\]$|^On .* wrote:$|^\S+ commented\b").is_match(text);
-        let may_be_author = text.ends_with([']', ':']) || text.ends_with("ago");
+        let may_be_author = matches!(text.as_bytes(), [.., b']' | b':'] | [.., b'a', b'g', b'o']);
         self.is_fence() || (may_be_author && is_author() && self.previous().is_some_and(At::is_blank))
     }
 
     /// The lines below, nearest first, in this line's stream.
     pub fn below(self) -> impl Iterator<Item = At<'w>> + Clone {
-        std::iter::successors(self.next(), |line| line.next())
+        self.walk(1)
     }
 
     /// The lines above, nearest first, in this line's stream.
     pub fn above(self) -> impl Iterator<Item = At<'w>> + Clone {
-        std::iter::successors(self.previous(), |line| line.previous())
+        self.walk(-1)
+    }
+
+    /// Unlike `successors`, this cleans no line before it is asked for.
+    fn walk(self, step: i64) -> impl Iterator<Item = At<'w>> + Clone {
+        let mut last = Some(self);
+        std::iter::from_fn(move || {
+            last = self.window.neighbour(last?, step);
+            last
+        })
     }
 
     /// This line and those below it in its stream, to `last`.
@@ -146,11 +186,11 @@ impl<'w> At<'w> {
     }
 
     pub fn next(self) -> Option<At<'w>> {
-        self.all_below().take(INTERLEAVED).find(|line| line.stream() == self.stream())
+        self.window.neighbour(self, 1)
     }
 
     pub fn previous(self) -> Option<At<'w>> {
-        self.all_above().take(INTERLEAVED).find(|line| line.stream() == self.stream())
+        self.window.neighbour(self, -1)
     }
 
     /// The next line that is not blank, if at most two blank ones come first.

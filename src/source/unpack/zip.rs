@@ -1,12 +1,12 @@
 //! The files of a zip archive: by its directory, or from header to header if a cut has taken the directory.
 
 use std::cell::RefCell;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::rc::Rc;
 
 use flate2::Crc;
 use flate2::bufread::DeflateDecoder;
-use zip::ZipArchive;
+use rawzip::ZipArchive;
 
 use super::budget::Budget;
 use super::codec::Codec;
@@ -62,20 +62,23 @@ pub(super) fn entries(file: Box<dyn Seekable>, budget: &Budget) -> Entries {
 }
 
 fn directory(file: Cursor) -> Option<Vec<Listed>> {
-    let archive = ZipArchive::new(BufReader::new(file)).ok()?;
-    // In a cut archive, the last directory to be found may be that of a zip stored inside it.
-    if archive.offset() != 0 {
-        return None;
+    let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+    let archive = ZipArchive::from_seekable(file, &mut buffer).ok()?;
+    let (mut entries, mut files, mut start) = (archive.entries(&mut buffer), Vec::new(), archive.directory_offset());
+    while let Some(entry) = entries.next_entry().ok()? {
+        start = start.min(entry.local_header_offset());
+        if !entry.is_dir() && !entry.mode().is_symlink() {
+            files.push(Listed {
+                path: String::from_utf8_lossy(entry.file_path().as_ref()).replace('\\', "/"),
+                header_at: entry.local_header_offset(),
+                packed: entry.compressed_size_hint(),
+                size: entry.uncompressed_size_hint(),
+                crc: Some(entry.crc32()),
+            });
+        }
     }
-    let entries = (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok());
-    let listed = entries.filter(|entry| entry.is_file()).map(|entry| Listed {
-        path: String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"),
-        header_at: entry.header_start(),
-        packed: entry.compressed_size(),
-        size: entry.size(),
-        crc: Some(entry.crc32()),
-    });
-    Some(listed.collect())
+    // In a cut archive, the last directory to be found may be that of a zip stored inside it.
+    (start == 0).then_some(files)
 }
 
 /// Lists the files of an archive that has no directory.

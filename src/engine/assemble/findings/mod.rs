@@ -11,7 +11,7 @@ use crate::engine::fingerprint::test_leaf;
 use crate::engine::general::{self, Ending, LoudLines};
 use crate::engine::pattern::pattern;
 use crate::engine::text::{At, Level};
-use crate::limits::{EVIDENCE_CHARS, FAILURES, HEADLINE_CHARS, LINES_BEHIND, STEPS};
+use crate::limits::{EVIDENCE_CHARS, FAILURES, HEADLINE_CHARS, LINES_AHEAD, LINES_BEHIND, STEPS};
 use crate::report::{Evidence, Fact, Kind, LogReport, Outcome, Role, Span, Step, Verdict};
 
 /// Lines shown of a log's end.
@@ -33,6 +33,8 @@ pub(crate) struct Findings {
     ending: Vec<Evidence>,
     facts: Vec<Fact>,
     notes: Vec<String>,
+    /// The first report that goes on below what may be read of it.
+    too_long: Option<u64>,
 }
 
 impl Findings {
@@ -54,6 +56,10 @@ impl Findings {
     /// Lines that are no output of this step, such as its echoed script or a recap. Nothing reads them.
     pub fn skip(&mut self, first: At, last: At) {
         self.claim(last);
+        // Only the close reading asks for these, and it looks no further back than a detector may.
+        if self.job.skipped.len() >= 4 * LINES_BEHIND {
+            self.job.skipped.drain(..2 * LINES_BEHIND);
+        }
         self.job.skipped.push(Span { first: first.number, last: last.number });
     }
 
@@ -84,6 +90,9 @@ impl Findings {
             && let Some((header, name)) = running_test(at)
         {
             found = found.test(name).showing([header], Role::Runner);
+        }
+        if found.span.last >= at.number + LINES_AHEAD as u64 - 1 {
+            self.too_long(at);
         }
         self.job.causes.push(found);
         self.make_room(at);
@@ -148,15 +157,22 @@ impl Findings {
 
     /// A test passed. If it failed before, it is flaky.
     pub fn passed_test(&mut self, at: At, name: &str) {
-        let recent = self.job.tests.iter().rev().take(200);
-        if self.has_failed_tests() && recent.into_iter().any(|test| test.name == name) {
+        if self.job.tests.iter().rev().take(200).any(|test| test.name == name) {
             self.job.passes.push((at.number, test_leaf(name)));
         }
     }
 
     /// A tool's summary of its own run.
     pub fn summary(&mut self, at: At, outcome: Outcome) {
-        if outcome == Outcome::Failed && pattern!(r"(?i)\d.*\b(?:tests?|passed|passing|failing|failures?|examples?|specs?)\b|\b(?:tests?|passed|failures)\b.*\d").is_match(at.text()) && !at.text().contains("exit") {
+        self.record_summary(at, outcome);
+        self.make_room(at);
+    }
+
+    fn record_summary(&mut self, at: At, outcome: Outcome) {
+        let counts_tests = pattern!(
+            r"(?i)\d.*\b(?:tests?|passed|passing|failing|failures?|examples?|specs?)\b|\b(?:tests?|passed|failures)\b.*\d"
+        );
+        if outcome == Outcome::Failed && counts_tests.is_match(at.text()) && !at.text().contains("exit") {
             self.job.failed_counts.push(at.number);
         }
         match self.job.summaries.last_mut() {
@@ -168,7 +184,7 @@ impl Findings {
         }
         let is_news = self.verdict.evidence.is_none() || outcome == Outcome::Failed;
         if self.steps.is_empty() && self.job.steps.is_empty() && is_news {
-            self.verdict = Verdict { outcome, evidence: Some(evidence(at, at.quotes(), Role::Runner)) };
+            self.verdict = verdict(at, outcome);
         }
     }
 
@@ -179,7 +195,7 @@ impl Findings {
 
     /// A runner's last words. They are a failing summary, and the title if nothing better is found.
     pub fn last_words(&mut self, at: At, tool: &str, kind: Kind) {
-        self.summary(at, Outcome::Failed);
+        self.record_summary(at, Outcome::Failed);
         self.cause(at, Found::verdict(at, tool, kind));
         self.skip(at, at);
     }
@@ -188,6 +204,11 @@ impl Findings {
         if !value.is_empty() && !self.facts.iter().any(|fact| fact.name == name) {
             self.facts.push(Fact { name: name.to_owned(), value: clip(value.trim(), HEADLINE_CHARS) });
         }
+    }
+
+    /// The report that starts here goes on below what may be read of it.
+    pub fn too_long(&mut self, at: At) {
+        self.too_long.get_or_insert(at.number);
     }
 
     /// A sentence for the user on what the log lacks.
@@ -261,6 +282,11 @@ impl Findings {
         if self.steps.len() == STEPS {
             self.notes.push(format!("Only the first {STEPS} steps are listed."));
         }
+        self.notes.extend(self.too_long.map(|line| {
+            format!(
+                "The stack or report at line {line} is very long; at most {LINES_AHEAD} of its lines were analysed."
+            )
+        }));
         let (failures, tolerated) = self.table.finish(&mut self.notes);
         // A summary that passed says nothing of what crashed after it.
         if !failures.is_empty() && self.verdict.outcome == Outcome::Passed {
@@ -269,6 +295,10 @@ impl Findings {
         let Self { verdict, steps, ending, facts, notes, .. } = self;
         LogReport { verdict, failures, tolerated, steps, ending, facts, notes, ..LogReport::default() }
     }
+}
+
+fn verdict(at: At, outcome: Outcome) -> Verdict {
+    Verdict { outcome, evidence: Some(evidence(at, at.quotes(), Role::Runner)) }
 }
 
 fn last_lines(last: At) -> Vec<Evidence> {

@@ -1,12 +1,12 @@
 //! Where CI services report: the steps of a job, and its verdict.
 
-use super::{Findings, last_lines};
+use super::{Findings, last_lines, verdict};
 use crate::engine::assemble::job::JobStep;
-use crate::engine::finding::{Found, clip, evidence};
+use crate::engine::finding::{Found, clip};
 use crate::engine::general::{self, LoudLines};
 use crate::engine::text::At;
 use crate::limits::{EVIDENCE_CHARS, HEADLINE_CHARS};
-use crate::report::{Kind, Outcome, Role, Verdict};
+use crate::report::{Kind, Outcome};
 
 impl Findings {
     /// A step starts, and the one before it ends with `previous`.
@@ -30,8 +30,7 @@ impl Findings {
         if let Some(step) = self.job.open_step() {
             step.outcome = Outcome::Failed;
             self.job.causes.push(Found::verdict(at, "", Kind::Unknown));
-            self.verdict =
-                Verdict { outcome: Outcome::Failed, evidence: Some(evidence(at, at.quotes(), Role::Runner)) };
+            self.verdict = verdict(at, Outcome::Failed);
         }
     }
 
@@ -44,7 +43,7 @@ impl Findings {
     fn fail_step(&mut self, last: At) {
         let ending = self.read_ending(last, self.job.steps.last().map_or(1, |step| step.first));
         self.job.steps.last_mut().expect("a step is open").ending = Some(ending);
-        self.summary(last, Outcome::Failed);
+        self.record_summary(last, Outcome::Failed);
         self.close_step(last, last.number, Outcome::Failed);
     }
 
@@ -114,7 +113,7 @@ impl Findings {
         if outcome == Outcome::Failed && !self.has_failed_step() {
             // The log does not say which step failed, so all of it is in question.
             self.job.ending = Some(self.read_ending(at, self.job.first));
-            self.summary(at, Outcome::Failed);
+            self.record_summary(at, Outcome::Failed);
             self.job.causes.push(Found::verdict(at, "", Kind::Unknown));
         }
         self.close_step(at, at.number, if outcome == Outcome::Passed { outcome } else { Outcome::Unknown });
@@ -127,7 +126,7 @@ impl Findings {
     /// Records the log's verdict. The first failure that a CI service states stands.
     fn pronounce(&mut self, at: At, outcome: Outcome) {
         if self.ending.is_empty() {
-            self.verdict = Verdict { outcome, evidence: Some(evidence(at, at.quotes(), Role::Runner)) };
+            self.verdict = verdict(at, outcome);
             if outcome == Outcome::Failed {
                 self.ending = last_lines(at);
             }

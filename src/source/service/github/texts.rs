@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{API, Repository, SITE};
+use crate::report::sort_by_key;
 use crate::source::service::LinkFinder;
 use crate::source::service::address::decode;
 use crate::source::service::session::{Job, Session, text};
@@ -77,7 +78,7 @@ async fn transcript(
             }
         }
     }
-    comments.sort_by(|a, b| text(&a["created_at"]).cmp(text(&b["created_at"])));
+    sort_by_key(&mut comments, |comment| text(&comment["created_at"]).to_owned());
     let mut thread = format!("# {}\n", text(&post["title"]));
     for post in [post].into_iter().chain(&comments) {
         let (author, day) = (text(&post["user"]["login"]), text(&post["created_at"]).get(..10).unwrap_or(""));

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask8x16, u8x16};
 use memchr::memmem::Finder;
 use regex::bytes::{Regex, RegexBuilder};
-use wide::bytemuck::cast;
-use wide::i8x16;
 
 use crate::engine::text::Line;
 use crate::limits::{FILTERS, PATTERN_PROGRAM_BYTES, SEARCH_OVERLAP_BYTES, SEARCH_PIECE_BYTES};
@@ -85,16 +85,16 @@ fn fold(raw: &[u8], folded: &mut Vec<u8>) -> bool {
     folded.clear();
     folded.extend_from_slice(raw);
     folded.extend_from_slice(&[b' '; 16]);
-    let splat = |byte: u8| i8x16::splat(byte as i8);
-    let mut special = splat(0);
-    for block in folded.as_chunks_mut::<16>().0 {
-        let bytes: i8x16 = cast(*block);
-        // Bytes beyond ASCII are negative, and so less than a space.
-        special |= (bytes.simd_lt(splat(b' ')) & !bytes.simd_eq(splat(b'\t'))) | bytes.simd_eq(splat(b'^'));
-        let is_upper = bytes.simd_gt(splat(b'A' - 1)) & bytes.simd_lt(splat(b'Z' + 1));
-        *block = cast(bytes | (is_upper & splat(0x20)));
-    }
-    special.to_bitmask() == 0
+    dispatch!(Level::baseline(), simd => {
+        let (mut special, mut rest) = (mask8x16::splat(simd, false), folded.as_mut_slice());
+        while let Some((block, after)) = rest.split_first_chunk_mut::<16>() {
+            let bytes = u8x16::from_slice(simd, block);
+            special |= ((bytes - b' ').simd_ge(0x60) & !bytes.simd_eq(b'\t')) | bytes.simd_eq(b'^');
+            (bytes - b'A').simd_le(25).select(bytes | 0x20, bytes).store_slice(block);
+            rest = after;
+        }
+        special.all_false()
+    })
 }
 
 /// What a pattern is matched against.

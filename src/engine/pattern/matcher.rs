@@ -1,0 +1,176 @@
+//! Searches a short text for a pattern, by trying each of its branches only where it could match.
+//!
+//! `regex` is built for long texts. For hundreds of patterns on single lines, most of its time goes to compiling, to
+//! building automata and to cache misses in them, and capturing takes three passes.
+
+use regex_syntax::hir::{Hir, HirKind, Look};
+
+use super::backtrack::{Search, UNSET};
+use super::bytes::Bytes;
+use super::guard::{self, Guard};
+use super::landmark::{Landmark, Lead, SHORTEST, landmarks};
+use super::program::Program;
+use super::sieve::{PLACES, Sieve, bytes_at, hash};
+
+const BUCKETS: usize = 256;
+
+pub(super) struct Matcher {
+    pub guard: Guard,
+    program: Program,
+    /// The branches that are tried at the start, and those that have no landmark and are tried everywhere.
+    anchored: Vec<(Guard, usize)>,
+    roaming: Vec<(Guard, usize)>,
+    signposts: Vec<Signpost>,
+    table: Option<Box<Table>>,
+}
+
+/// Finds signposts by a hash of their first three bytes.
+struct Table {
+    sieve: Sieve,
+    /// The first signpost in each bucket, counted from 1.
+    firsts: [u16; BUCKETS],
+}
+
+/// A landmark of one branch.
+struct Signpost {
+    landmark: Landmark,
+    /// The branch's first step. These rise in the order of the branches.
+    entry: usize,
+    is_anchored: bool,
+    /// What a text must end with for the branch to match.
+    last: Bytes,
+    /// The next with the same hash, or 0.
+    next: u16,
+}
+
+fn is_anchored(branch: &Hir) -> bool {
+    branch.properties().look_set_prefix().contains(Look::Start)
+}
+
+/// Whether most lines get past its first byte.
+fn is_slow_to_fail(branch: &Hir) -> bool {
+    let first = Bytes::at_edge(branch, true);
+    b"abcdefghijklmnopqrstuvwxyz[(-".iter().filter(|&&byte| first.has(byte)).count() > 2
+}
+
+impl Matcher {
+    pub fn new(pattern: &Hir) -> Self {
+        let (mut program, mut anchored, mut roaming, mut signposts) = (Program::new(), vec![], vec![], vec![]);
+        let mut firsts = [0; _];
+        let branches = if let HirKind::Alternation(all) = pattern.kind() { all } else { std::slice::from_ref(pattern) };
+        let guard = Guard::new(pattern);
+        let is_sifted = !branches.iter().all(is_anchored) || !guard.has_literals();
+        for branch in branches {
+            let entry = program.add(branch, Program::DONE);
+            let own_guard = || if branches.len() > 1 { Guard::new(branch) } else { Guard::NONE };
+            let is_anchored = is_anchored(branch);
+            let all = (!is_anchored || (is_sifted && is_slow_to_fail(branch))).then(|| landmarks(branch, Lead::NONE));
+            if let Some(all) = all.flatten().filter(|all| signposts.len() + all.len() <= usize::from(u16::MAX)) {
+                let last = guard::edge(branch, Look::End);
+                for landmark in all {
+                    let first = &mut firsts[hash(landmark.bytes) % BUCKETS];
+                    signposts.push(Signpost { landmark, entry, is_anchored, last, next: *first });
+                    *first = signposts.len() as u16;
+                }
+            } else if is_anchored {
+                anchored.push((own_guard(), entry));
+            } else {
+                roaming.push((own_guard(), entry));
+            }
+        }
+        let sieve = || Sieve::new(signposts.iter().map(|it| it.landmark.bytes));
+        let table = (!signposts.is_empty()).then(|| Box::new(Table { sieve: sieve(), firsts }));
+        Self { guard, program, anchored, roaming, signposts, table }
+    }
+
+    /// Looks for the leftmost match from `from` on, and fills `slots`. Without slots, any match will do.
+    ///
+    /// `None` if the search took too long, or met syntax that it does not know.
+    pub fn search(&self, text: &[u8], from: usize, slots: &mut [u32]) -> Option<bool> {
+        let mut race =
+            Race { is_thorough: !slots.is_empty(), search: Search::new(&self.program, text, slots), best: None };
+        for (guard, entry) in &self.anchored {
+            if from == 0 && guard.admits(text) && race.enter(*entry, 0, 0) {
+                break;
+            }
+        }
+        if let Some(table) = &self.table
+            && !race.is_over()
+        {
+            self.follow_landmarks(table, text, from, &mut race);
+        }
+        for (guard, entry) in &self.roaming {
+            if !race.is_over() && guard.admits(text) {
+                race.enter(*entry, from, text.len());
+            }
+        }
+        if race.search.is_spent() { None } else { Some(race.best.is_some()) }
+    }
+
+    fn follow_landmarks(&self, table: &Table, text: &[u8], from: usize, race: &mut Race) {
+        let mut block = from;
+        while block + SHORTEST <= text.len() {
+            let mut hits = table.sieve.sift(text, block);
+            while hits != 0 {
+                let found = block + hits.trailing_zeros() as usize;
+                hits &= hits - 1;
+                self.try_signposts(table, text, from, found, race);
+                if race.is_over() {
+                    return;
+                }
+            }
+            block += PLACES;
+        }
+    }
+
+    #[inline(always)]
+    fn try_signposts(&self, table: &Table, text: &[u8], from: usize, found: usize, race: &mut Race) {
+        let bytes = bytes_at(text, found);
+        let mut index = table.firsts[hash(bytes) % BUCKETS];
+        while index != 0 && !race.is_over() {
+            let Signpost { landmark, entry, is_anchored, last, next } = &self.signposts[index as usize - 1];
+            if (bytes ^ landmark.bytes) << (32 - 8 * landmark.length) == 0 && last.has(text[text.len() - 1]) {
+                let mut start = found;
+                while start > from && landmark.lead.run.has(text[start - 1]) {
+                    start -= 1;
+                }
+                start = from.max(start.saturating_sub(landmark.lead.opening));
+                if !is_anchored || start == 0 {
+                    race.enter(*entry, start, if *is_anchored { 0 } else { found });
+                }
+            }
+            index = *next;
+        }
+    }
+}
+
+/// Keeps the leftmost match, and among those the earliest branch's.
+struct Race<'a> {
+    search: Search<'a>,
+    /// Whether it matters which match is found.
+    is_thorough: bool,
+    /// Its start and its branch.
+    best: Option<(usize, usize)>,
+}
+
+impl Race<'_> {
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.search.is_spent() || (self.best.is_some() && !self.is_thorough)
+    }
+
+    /// Tries a branch at each place from `first` to `last` where it would win.
+    fn enter(&mut self, entry: usize, first: usize, last: usize) -> bool {
+        let (best, best_entry) = self.best.unwrap_or((UNSET as usize, 0));
+        let (mut start, end) = (first, (last + 1).min(best + usize::from(entry < best_entry)));
+        self.search.spend(last - first);
+        while start < end {
+            if self.search.attempt(entry, start) {
+                self.best = Some((start, entry));
+                return true;
+            }
+            start += 1;
+        }
+        false
+    }
+}

@@ -1,0 +1,103 @@
+//! A line as the detectors read it. Unlike a [`super::Line`] it owns nothing, so a million cost no allocations.
+
+use bumpalo::Bump;
+
+use super::escape::{self, Screen};
+use super::line::{is_marker, lossy, settle};
+use super::prefix::{self, Level, Prefix};
+use super::time::Time;
+
+pub(crate) struct Cleaned<'a> {
+    visible: &'a str,
+    /// The tool's own text, with and without its indentation.
+    pub(super) text: &'a str,
+    pub(super) trimmed: &'a str,
+    prefix: Prefix,
+    markers: &'a [&'a str],
+    has_hidden_time: bool,
+}
+
+impl<'a> Cleaned<'a> {
+    /// Cleans a raw line, given without its `\n`. `screen` is only room to work in.
+    pub(super) fn new(raw: &'a [u8], screen: &mut Screen, arena: &'a Bump) -> &'a Self {
+        let raw = if let [line @ .., b'\r'] = raw { line } else { raw };
+        let survey = escape::survey(raw);
+        let (mut markers, mut stamp): (&[&str], _) = (&[], None);
+        let visible = if !survey.has_control
+            && !is_marker(raw)
+            && let Ok(plain) = simdutf8::basic::from_utf8(raw)
+        {
+            plain
+        } else {
+            screen.draw(raw, false);
+            let mut all = bumpalo::collections::Vec::new_in(arena);
+            settle(screen, survey.has_tab, &mut |marker| all.push(&*arena.alloc_str(&lossy(marker))));
+            (markers, stamp) = (all.into_bump_slice(), screen.stamp);
+            arena.alloc_str(&lossy(&screen.text))
+        };
+        let mut prefix = prefix::peel(visible.as_bytes(), survey.has_tab);
+        if let Some(ms) = stamp {
+            prefix.time = Some(Time { ms, dated: true });
+        }
+        let text = visible[prefix.end..].trim_ascii_end();
+        let (trimmed, has_hidden_time) = (text.trim_ascii_start(), stamp.is_some());
+        arena.alloc(Self { visible, text, trimmed, prefix, markers, has_hidden_time })
+    }
+
+    /// What a CI service put before the line: timestamps, job names, container names.
+    pub fn prefix(&self) -> &'a str {
+        &self.visible[..self.prefix.hidden]
+    }
+
+    /// The line without its CI prefix, as a reader wants it. Quote marks and a level such as `[ERROR]` stay.
+    pub fn shown(&self) -> &'a str {
+        self.visible[self.prefix.hidden..].trim_ascii_end()
+    }
+
+    /// How many `>` stood before the text. Some tools print one, so compare it with a neighbour's.
+    pub fn quotes(&self) -> u8 {
+        self.prefix.quotes
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        self.prefix.level
+    }
+
+    /// The outermost timestamp.
+    pub fn time(&self) -> Option<Time> {
+        self.prefix.time
+    }
+
+    /// Whether its time came in an escape sequence, as only Buildkite's does.
+    pub fn has_hidden_time(&self) -> bool {
+        self.has_hidden_time
+    }
+
+    /// How many timestamps stood before the text.
+    pub fn stamps(&self) -> u8 {
+        self.prefix.stamps
+    }
+
+    /// Equal for lines of one job, container or build stage, where several interleave.
+    pub fn stream(&self) -> u64 {
+        self.prefix.stream
+    }
+
+    /// The section markers that the line carried out of sight.
+    pub fn markers(&self) -> &'a [&'a str] {
+        self.markers
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_section_markers_out_of_sight() {
+        let (screen, arena) = (&mut Screen::default(), &Bump::new());
+        let line = Cleaned::new(b"section_end:1:a\r\x1b[0Ksection_start:2:b\r\x1b[0KBuild", screen, arena);
+        assert_eq!((line.markers(), line.text), (&["section_end:1:a", "section_start:2:b"][..], "Build"));
+        assert_eq!(Cleaned::new(b"travis_fold:end:install\r\x1b[0K", screen, arena).text, "");
+    }
+}
