@@ -26,7 +26,7 @@ function instrument() {
       tick = performance.now();
     }, 4);
     /** @type {{ firstLines?: string, done?: string }} */
-    const marks = { firstLines: ".log-text:not(:empty)", done: 'main[aria-busy="false"] .result' };
+    const marks = { firstLines: ".log-text:not(:empty)", groups: ".failure .headline", done: 'main[aria-busy="false"] .result' };
     new MutationObserver(() => {
       for (const [name, selector] of /** @type {[keyof typeof marks, string][]} */ (Object.entries(marks))) {
         if (!document.querySelector(selector)) continue;
@@ -56,12 +56,12 @@ async function inLoadedPage(browser, url, measure) {
   }
 }
 
-/** @param {Page} page @returns {Promise<{ seconds: number, firstLines: number, stall: number, found: number }>} */
+/** @param {Page} page @returns {Promise<{ seconds: number, groups: number, firstLines: number, stall: number, found: number }>} */
 async function result(page) {
   await page.waitForFunction(() => window.probe.done && window.probe.firstLines, null, { polling: 200 });
-  const { done, firstLines, stall } = await page.evaluate(() => ({ ...window.probe, memory: null }));
+  const { done, groups, firstLines, stall } = await page.evaluate(() => ({ ...window.probe, memory: null }));
   const announced = await page.getByText(/^Found [\d,]+ failure/).innerText();
-  return { seconds: done, firstLines, stall: stall / 1000, found: Number(announced.split(" ")[1].replaceAll(",", "")) };
+  return { seconds: done, groups, firstLines, stall: stall / 1000, found: Number(announced.split(" ")[1].replaceAll(",", "")) };
 }
 
 /** Of the page and all of its workers. Wasm memory never shrinks, so this is its peak. @param {Page} page */

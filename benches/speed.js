@@ -105,8 +105,8 @@ async function measure(browser, url, scratch) {
   report("Longest stall of the page", "ms", median(opened, "stall"), `${as.ms(most(opened, "stall"))} in the worst run`, 0.1);
   report("Until the first lines show", "ms", median(opened, "firstLines"), "");
   report("Search of the whole log", "seconds", median(opened, "searchSeconds"), "a literal, in any case");
-  const pasteDetail = `${as.ms(most(pasted, "seconds"))} for the slowest of ${pasted.length}`;
-  report("Paste of 100 kB until its groups show", "ms", median(pasted, "seconds"), pasteDetail, 0.1);
+  const pasteDetail = `${as.ms(most(pasted, "groups"))} for the slowest of ${pasted.length}`;
+  report("Paste of 100 kB until its groups show", "ms", median(pasted, "groups"), pasteDetail, 0.1);
   if (options["no-tenfold"]) return;
 
   console.error("Ten times the size");

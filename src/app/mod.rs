@@ -9,6 +9,7 @@ mod landing;
 mod loading;
 mod log_bar;
 mod messages;
+mod rehearsal;
 pub mod share;
 mod shell;
 pub mod sources;

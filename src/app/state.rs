@@ -61,6 +61,11 @@ impl App {
         }
     }
 
+    /// A second state, which shares only the worker.
+    pub(super) fn understudy(&self) -> Self {
+        Self { loading: self.loading, ..Self::new() }
+    }
+
     /// The log in the viewer.
     pub fn shown_log(&self) -> Option<LogId> {
         self.shown.get()

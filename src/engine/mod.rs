@@ -19,5 +19,7 @@ mod stack;
 mod test_report;
 pub mod text;
 
+#[cfg(all(target_arch = "wasm32", feature = "worker"))]
+pub(crate) use analyzer::SAMPLE;
 pub use analyzer::{Analyzer, Mode, analyze, warm_up};
 pub use choose::choose_cause;

@@ -17,12 +17,17 @@ questions! {
         Keep => (),
         Recall => (),
         Analyze => LogReport,
+        Rehearse => Snapshot,
     }
 }
 
 /// Adds the logs of an input. Answered after the final report, with the logs that the input held.
 #[derive(Serialize, Deserialize)]
 pub struct Load(pub Input);
+
+/// Loads a sample apart from the open logs, with no trace. Answered with its report, as an excerpt.
+#[derive(Serialize, Deserialize)]
+pub struct Rehearse;
 
 /// Stops every load, and keeps what has been read.
 #[derive(Serialize, Deserialize)]
@@ -65,7 +70,7 @@ pub struct Analyze {
 }
 
 /// The report on everything that is loaded.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Snapshot {
     pub report: Report,
     /// One for each of `report.logs`.

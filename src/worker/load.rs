@@ -29,6 +29,7 @@ pub struct Load {
     pub worker: Rc<Worker>,
     /// The files and blobs beside the question.
     pub files: Vec<JsValue>,
+    controller: AbortController,
     signal: AbortSignal,
     started: f64,
     logs: RefCell<Vec<LogId>>,
@@ -56,6 +57,21 @@ pub struct Origin {
 pub struct Cancelled;
 
 impl Load {
+    pub(super) fn new(worker: Rc<Worker>, files: Vec<JsValue>) -> Self {
+        let controller = AbortController::new().expect("every supported browser has AbortController");
+        Self {
+            helpers: Helpers::new(worker.clone(), controller.signal()),
+            worker,
+            files,
+            signal: controller.signal(),
+            controller,
+            started: Date::now(),
+            logs: RefCell::default(),
+            current: RefCell::default(),
+            changed: Cell::default(),
+        }
+    }
+
     pub fn begin(&self, origin: Origin) -> LogWriter<'_> {
         let text = Rc::new(Text::new(origin.original));
         let (id, name) = self.worker.logs.add(&origin.name, origin.source, Some(text.clone()));
@@ -194,24 +210,14 @@ impl Drop for LogWriter<'_> {
 
 impl Handle<logs::Load> for Call {
     async fn handle(&self, logs::Load(input): logs::Load) -> Result<Vec<LogId>, Problem> {
-        let controller = AbortController::new().expect("every supported browser has AbortController");
-        self.loads.0.borrow_mut().push(controller.clone());
-        let load = Load {
-            worker: self.worker.clone(),
-            files: self.files.clone(),
-            signal: controller.signal(),
-            started: Date::now(),
-            logs: RefCell::default(),
-            helpers: Helpers::new(self.worker.clone(), controller.signal()),
-            current: RefCell::default(),
-            changed: Cell::default(),
-        };
+        let load = Load::new(self.worker.clone(), self.files.clone());
+        self.loads.0.borrow_mut().push(load.controller.clone());
         let work = async {
             sources::open(input, &load).await;
             load.helpers.finish(|| load.changed.set(true)).await;
         };
         select(pin!(work), pin!(load.keep_reporting())).await;
-        self.loads.0.borrow_mut().retain(|running| *running != controller);
+        self.loads.0.borrow_mut().retain(|running| *running != load.controller);
         // An input that held no log leaves the page as it was, and with it a link's excerpt as its sender saw it.
         if !load.logs.borrow().is_empty() {
             triage::settle(self).await;

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::viewer::Text;
-use super::{Call, Worker, emit, triage};
+use super::{Call, Worker, triage};
 use crate::engine;
 use crate::limits::CHOSEN_CAUSE_LINES;
 use crate::protocol::logs::{Adopt, ChooseCause, Close, LogStatus, NumberFrom, Snapshot};
@@ -102,7 +102,7 @@ impl Worker {
         // Triage may ask for the ids of the logs that it groups.
         self.logs.published.borrow_mut().1 = logs.iter().map(|log| log.id).collect();
         let event = Event::Report(Snapshot { report: triage::group(self, reports), logs });
-        emit(&event);
+        self.send(&event);
         if let Event::Report(snapshot) = event {
             self.logs.published.borrow_mut().0 = Rc::new(snapshot.report);
         }

@@ -5,6 +5,7 @@ mod kept;
 mod load;
 mod logs;
 mod pace;
+mod rehearsal;
 pub mod share;
 pub mod sources;
 pub mod triage;
@@ -31,11 +32,20 @@ pub struct Worker {
     pub viewer: viewer::State,
     pub sources: sources::State,
     pub triage: triage::State,
+    /// Whether its events stay unsent, as in a rehearsal.
+    is_mute: bool,
 }
 
 impl Worker {
     pub fn emit(&self, event: Event) {
-        emit(&event);
+        self.send(&event);
+    }
+
+    fn send(&self, event: &Event) {
+        let body = encode(event).or_else(|problem| encode(&Event::Problem(problem)));
+        if !self.is_mute {
+            post(&Header::Event, &body.unwrap_or_default(), &[]);
+        }
     }
 }
 
@@ -87,16 +97,10 @@ pub fn start() {
     })
     .forget();
     post(&Header::Ready, &[], &[]);
-    crate::engine::warm_up();
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
-}
-
-fn emit(event: &Event) {
-    let body = encode(event).or_else(|problem| encode(&Event::Problem(problem)));
-    post(&Header::Event, &body.unwrap_or_default(), &[]);
 }
 
 fn post(header: &Header, body: &[u8], files: &[JsValue]) {

@@ -7,7 +7,7 @@ use crate::app::ui::{self, Icon};
 use crate::app::{App, format};
 use crate::limits::TESTS_SHOWN;
 use crate::protocol::LogId;
-use crate::report::{Confidence, Failure, Kind};
+use crate::report::{Confidence, Failure, Kind, Role};
 
 pub fn facts(app: App, log: LogId, failure: &Failure) -> AnyView {
     let mut facts = Vec::new();
@@ -27,8 +27,23 @@ pub fn facts(app: App, log: LogId, failure: &Failure) -> AnyView {
     add("Fingerprint", Some(copyable(app, failure.fingerprint.clone(), "the fingerprint")));
     let mut parts: Vec<_> = remarks(failure).map(|remark| ui::paragraph("remark", remark)).collect();
     parts.push(evidence::lines(app, log, &failure.evidence));
+    parts.extend(rest_of_stack(app, log, failure));
     parts.push(view! { <dl class="facts">{facts}</dl> }.into_any());
     parts.into_any()
+}
+
+/// Says so if the stack goes on below the evidence.
+fn rest_of_stack(app: App, log: LogId, failure: &Failure) -> Option<AnyView> {
+    let span = failure.occurrences.iter().find(|occurrence| occurrence.line == failure.line)?.span;
+    let last = failure.evidence.iter().rfind(|evidence| span.contains(evidence.line))?;
+    let (next, more) = (last.line.saturating_add(1), span.last - last.line);
+    (more > 2 && matches!(last.role, Role::Frame | Role::Noise) && app.has_text(log)).then(|| {
+        let label = format!("The stack goes on for {} in the log", format::count(more, "line"));
+        ui::block(
+            "row",
+            vec![ui::plain_button("link", None, vec![ui::text("", label)], Box::new(move || app.show_line(log, next)))],
+        )
+    })
 }
 
 fn remarks(failure: &Failure) -> impl Iterator<Item = &'static str> {

@@ -101,17 +101,23 @@ fn step(app: App, matching: &[usize], by: isize) {
 }
 
 fn row(app: App, index: usize, fingerprint: String, chosen: Memo<Option<usize>>) -> AnyView {
-    let title = ui::live(move || {
+    // Most rows are the same in the next report of a load.
+    let heading = ui::memo(move || {
         let report = app.report.get();
-        let Some(group) = report.groups.get(index) else { return ui::nothing() };
-        let Some((_, first)) = group.failures(&report.logs).next() else { return ui::nothing() };
+        let group = report.groups.get(index)?;
+        let (_, first) = group.failures(&report.logs).next()?;
         let tests = group.failures(&report.logs).map(|(_, it)| it.tests.len().saturating_sub(it.aliases.len())).max();
         let mut counts = vec![format::count(group.occurrences, "occurrence")];
         counts.extend(tests.filter(|tests| *tests > 1).map(|tests| format::count(tests as u64, "test")));
         let (hit, all) = (group.logs.len() as u64, report.logs.len() as u64);
         let share = if hit < all { format::number(hit) + " of " } else { String::new() };
         counts.extend((all > 1).then(|| share + &format::count(all, "log")));
-        title(&group.headline, first, counts.join(" · "))
+        Some((group.headline.clone(), first.kind, first.confidence, counts.join(" · ")))
+    });
+    let title = ui::live(move || {
+        heading
+            .get()
+            .map_or_else(ui::nothing, |(text, kind, confidence, counts)| title(&text, kind, confidence, counts))
     });
     let body = move || {
         let failure = ui::memo(move || {
@@ -162,14 +168,14 @@ fn item(
     .into_any()
 }
 
-fn title(headline: &str, failure: &Failure, remark: String) -> AnyView {
-    let doubt = match failure.confidence {
+fn title(headline: &str, kind: Kind, confidence: Confidence, remark: String) -> AnyView {
+    let doubt = match confidence {
         Confidence::Parsed => ui::nothing(),
         Confidence::Inferred => ui::badge(Tone::Warn, "inferred"),
         Confidence::Guessed => ui::badge(Tone::Warn, "guessed"),
         Confidence::Chosen => ui::badge(Tone::Accent, "chosen by hand"),
     };
-    let meta = vec![ui::badge(tone(failure.kind), failure.kind.name()), doubt, ui::text("muted", remark)];
+    let meta = vec![ui::badge(tone(kind), kind.name()), doubt, ui::text("muted", remark)];
     vec![ui::text("headline", headline), view! { <span class="failure-meta">{meta}</span> }.into_any()].into_any()
 }
 

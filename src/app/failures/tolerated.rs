@@ -49,8 +49,8 @@ fn row(
     place: usize,
     open: RwSignal<Option<usize>>,
 ) -> AnyView {
-    let title =
-        title(&failure.headline, &failure, failure.tolerance.map(Tolerance::describe).unwrap_or_default().into());
+    let remark = failure.tolerance.map(Tolerance::describe).unwrap_or_default().into();
+    let title = title(&failure.headline, failure.kind, failure.confidence, remark);
     let shown = failure.clone();
     let choose = move || {
         open.set((open.get_untracked() != Some(place)).then_some(place));

@@ -23,7 +23,7 @@ const REACH: u64 = 3;
 
 /// How many rows the strip stands for. Beside a short log, marks line up with their rows.
 fn extent(model: &Model, screen: screen::Handle) -> u64 {
-    let height = screen.read_value().as_ref().map_or(0.0, |screen| screen.list.height());
+    let height = screen.read_value().as_ref().map_or(0.0, |screen| screen.height);
     model.rows.count().max((height / ROW_PIXELS) as u64).max(1)
 }
 

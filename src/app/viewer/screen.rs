@@ -1,5 +1,7 @@
 //! Ties the list to the model, to the worker and to the pointer.
 
+use std::time::Duration;
+
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use leptos::html::Div;
@@ -23,6 +25,8 @@ pub type Handle = StoredValue<Option<Screen>, LocalStorage>;
 
 pub struct Screen {
     pub list: List,
+    /// The list's, for those who must not force a layout by asking.
+    pub height: f64,
     cache: Cache,
     /// Reads the selected line to a screen reader.
     spoken: HtmlElement,
@@ -44,14 +48,30 @@ impl Drop for Screen {
 
 pub fn open(app: App) -> (AnyView, Handle) {
     let (node, screen) = (NodeRef::<Div>::new(), StoredValue::new_local(None));
+    let is_due = StoredValue::new(false);
     ui::effect(move || {
         app.viewer.model.track();
         if let Some(scroller) = node.get().filter(|_| screen.read_value().is_none()) {
             screen.set_value(Some(attach(app, screen, scroller.into())));
         }
-        draw(app, screen, false);
+        if is_due.get_value() {
+            return;
+        }
+        if !app.busy.get_untracked() {
+            return draw(app, screen, false);
+        }
+        // During a load the failures come first, and many changes make one drawing.
+        is_due.set_value(true);
+        after_paint(move || {
+            is_due.try_set_value(false);
+            draw(app, screen, false);
+        });
     });
     (controls::region("log", "Log lines", node), screen)
+}
+
+fn after_paint(act: impl FnOnce() + 'static) {
+    request_animation_frame(|| set_timeout(act, Duration::ZERO));
 }
 
 fn attach(app: App, screen: Handle, scroller: HtmlElement) -> Screen {
@@ -66,7 +86,10 @@ fn attach(app: App, screen: Handle, scroller: HtmlElement) -> Screen {
         on(&scroller, "keydown", Box::new(move |event| keys::in_list(app, screen, event.unchecked_ref()))),
         on(&page, "copy", Box::new(move |event| _ = clipboard::intercept(app, screen, event))),
     ];
-    let on_resize = Closure::<dyn Fn()>::new(move || draw(app, screen, false));
+    let on_resize = Closure::<dyn Fn()>::new(move || {
+        screen.try_update_value(|screen| screen.iter_mut().for_each(|it| it.height = it.list.height()));
+        app.viewer.model.notify();
+    });
     let resizing = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok();
     resizing.iter().for_each(|observer| observer.observe(&scroller));
     let spoken = row::element("div", "visually-hidden", "");
@@ -75,6 +98,7 @@ fn attach(app: App, screen: Handle, scroller: HtmlElement) -> Screen {
     Screen {
         spoken,
         list: List::new(scroller),
+        height: 0.0,
         cache: Cache::default(),
         shape: (None, false),
         problem: None,

@@ -90,7 +90,7 @@ impl State {
     }
 
     /// Takes up what this tab or another has stored.
-    async fn read_settings(&self) {
+    pub async fn read_settings(&self) {
         if self.trouble.get().is_none() {
             match async { Store::open().await?.settings().await }.await {
                 Ok(settings) => self.use_settings(settings),

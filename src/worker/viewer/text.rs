@@ -15,6 +15,8 @@ use crate::protocol::Problem;
 use crate::report::Span;
 use crate::worker::breathe;
 
+const WHOLE_BYTES: u64 = 512 * 1024;
+
 pub struct Text {
     index: RefCell<LineIndex>,
     store: RefCell<Store>,
@@ -109,9 +111,16 @@ impl Text {
     /// Reads synchronously: were each block awaited, it would queue behind a slice of a running analysis.
     pub(super) fn read<T>(&self, with: impl FnOnce(&LineReader) -> Result<T, Problem>) -> Result<T, Problem> {
         let (blob, reader) = (self.blob(), FileReaderSync::new().map_err(unreadable)?);
-        let read = |range| {
+        let fetch = |range| {
             let buffer = reader.read_as_array_buffer(&slice(&blob, range)).map_err(unreadable)?;
             Ok(Uint8Array::new(&buffer).to_vec())
+        };
+        // Each read is a round trip to the browser's own process, so a small text is read once, whole.
+        let size = blob.size() as u64;
+        let whole = (size <= WHOLE_BYTES).then(|| fetch(0..size)).transpose()?;
+        let read = |range: Range<u64>| {
+            let part = whole.as_ref().and_then(|whole| whole.get(range.start as usize..range.end as usize));
+            part.map_or_else(|| fetch(range), |part| Ok(part.to_vec()))
         };
         with(&LineReader { index: &self.index.borrow(), read: &read })
     }

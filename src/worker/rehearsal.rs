@@ -1,0 +1,27 @@
+//! Loads a sample while the page waits for its first log, so that no code or pattern is then still to be compiled.
+
+use std::rc::Rc;
+
+use js_sys::{Array, Uint8Array};
+use web_sys::File;
+
+use super::{Call, Load, Worker, sources};
+use crate::engine;
+use crate::protocol::logs::{LogStatus, Rehearse, Snapshot};
+use crate::protocol::sources::Input;
+use crate::protocol::{Handle, Problem};
+use crate::report::Report;
+
+impl Handle<Rehearse> for Call {
+    async fn handle(&self, _: Rehearse) -> Result<Snapshot, Problem> {
+        engine::warm_up();
+        let understudy = Rc::new(Worker { is_mute: true, ..Worker::default() });
+        let sample = File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(engine::SAMPLE)), "sample");
+        let load = Load::new(understudy.clone(), sample.into_iter().map(Into::into).collect());
+        sources::open(Input::Files, &load).await;
+        understudy.publish();
+        self.triage.read_settings().await;
+        let logs = understudy.log_ids().into_iter().map(|id| LogStatus { id, has_text: false, loading: false });
+        Ok(Snapshot { report: Report::clone(&understudy.report()), logs: logs.collect() })
+    }
+}
