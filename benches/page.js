@@ -25,7 +25,7 @@ function instrument() {
       probe.stall = Math.max(probe.stall, performance.now() - tick);
       tick = performance.now();
     }, 4);
-    /** @type {{ firstLines?: string, done?: string }} */
+    /** @type {{ firstLines?: string, groups?: string, done?: string }} */
     const marks = { firstLines: ".log-text:not(:empty)", groups: ".failure .headline", done: 'main[aria-busy="false"] .result' };
     new MutationObserver(() => {
       for (const [name, selector] of /** @type {[keyof typeof marks, string][]} */ (Object.entries(marks))) {

@@ -28,6 +28,10 @@ pub(super) struct Lead {
 impl Lead {
     pub const NONE: Self = Self { opening: 0, run: Bytes::NONE };
 
+    pub fn union(self, other: Self) -> Self {
+        Self { opening: self.opening.max(other.opening), run: self.run.union(other.run) }
+    }
+
     fn then(self, part: &Hir) -> Self {
         match part.properties().maximum_len() {
             Some(length) if self.run == Bytes::NONE => Self { opening: self.opening + length, ..self },

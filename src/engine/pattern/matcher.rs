@@ -29,6 +29,8 @@ struct Table {
     sieve: Sieve,
     /// The first signpost in each bucket, counted from 1.
     firsts: [u16; BUCKETS],
+    /// What any of them can have before it.
+    lead: Lead,
 }
 
 /// A landmark of one branch.
@@ -78,8 +80,10 @@ impl Matcher {
                 roaming.push((own_guard(), entry));
             }
         }
-        let sieve = || Sieve::new(signposts.iter().map(|it| it.landmark.bytes));
-        let table = (!signposts.is_empty()).then(|| Box::new(Table { sieve: sieve(), firsts }));
+        let landmarks = || signposts.iter().map(|signpost| signpost.landmark);
+        let table = landmarks().map(|it| it.lead).reduce(Lead::union);
+        let table =
+            table.map(|lead| Box::new(Table { sieve: Sieve::new(landmarks().map(|it| it.bytes)), firsts, lead }));
         Self { guard, program, anchored, roaming, signposts, table }
     }
 
@@ -119,7 +123,15 @@ impl Matcher {
                     return;
                 }
             }
-            block += PLACES;
+            // No later landmark can lead back past a byte that no lead holds, and so to before the best match.
+            let (passed, next) = (block, text.len().min(block + PLACES));
+            if let Some((best, _)) = race.best
+                && let Some(between) = text.get(passed.max(best + table.lead.opening)..next)
+                && between.iter().any(|&byte| !table.lead.run.has(byte))
+            {
+                return;
+            }
+            block = next;
         }
     }
 

@@ -78,7 +78,7 @@ proptest! {
     #[test]
     fn any_pattern_matches_as_regex_does(
         expression in expressions(),
-        texts in prop::collection::vec("(?:a|b|abc|BCA|cab| |:|✗){0,10}", 20),
+        texts in prop::collection::vec("(?:a|b|abc|BCA|cab| |:|✗){0,10}|(?:a|b|abc|BCA|cab| |:|✗){30,80}", 20),
     ) {
         let pattern = Pattern::new(expression.leak());
         let regex = judge(&pattern);

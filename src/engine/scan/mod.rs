@@ -173,21 +173,26 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
-            #[test]
-            fn finds_what_a_plain_scan_finds(pieces in prop::collection::vec(prop_oneof![
-                prop::sample::select(&["error", "Error", "ERROR", "Fail", "fail", "not ok", "●", "--", "-", "\n", " ", "\x1b[31m", "K"][..])
-                    .prop_map(|piece| piece.as_bytes().to_vec()),
-                prop::collection::vec(any::<u8>(), 0..4),
-            ], 0..120), times in prop_oneof![9 => Just(1), 1 => Just(60)]) {
-                let triggers = Triggers::new(WORDS.iter().map(std::slice::from_ref));
-                let text = pieces.concat().repeat(times);
-                for level in [Level::new(), Level::baseline()] {
-                    let mut hits = Hits::default();
-     dispatch!(level, simd => hits.scan_with(simd, &text, &triggers));
-    prop_assert_eq!(hits, plain_scan(&text));
-                }
+        #[test]
+        fn finds_what_a_plain_scan_finds(
+            pieces in prop::collection::vec(piece(), 0..120),
+            times in prop_oneof![9 => Just(1), 1 => Just(60)],
+        ) {
+            let triggers = Triggers::new(WORDS.iter().map(std::slice::from_ref));
+            let text = pieces.concat().repeat(times);
+            // The baseline has vectors of 16 bytes, as the browser does.
+            for level in [Level::new(), Level::baseline()] {
+                let mut hits = Hits::default();
+                dispatch!(level, simd => hits.scan_with(simd, &text, &triggers));
+                prop_assert_eq!(hits, plain_scan(&text));
             }
         }
+    }
+
+    fn piece() -> impl Strategy<Value = Vec<u8>> {
+        let words = ["error", "Error", "ERROR", "Fail", "fail", "not ok", "●", "--", "-", "\n", " ", "\x1b[31m", "K"];
+        prop_oneof![prop::sample::select(words.to_vec()).prop_map(Vec::from), prop::collection::vec(any::<u8>(), 0..4)]
+    }
 }
