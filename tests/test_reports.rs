@@ -1,7 +1,7 @@
 //! XML test reports: what their shape adds to reading a log. The snapshots cover each framework's dialect.
 
 use faultline::engine::{Analyzer, analyze};
-use faultline::report::{LogReport, Outcome, Tolerance};
+use faultline::report::{LogReport, Outcome, Span, Tolerance};
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/fixtures/logs/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -92,4 +92,18 @@ fn a_line_break_in_a_name_moves_no_line() {
         log.failures.iter().flat_map(|it| &it.occurrences).map(|it| (it.line, it.test.clone())).collect();
     places.sort();
     assert_eq!(places, [(2, Some("Cart > a b".to_owned())), (3, Some("Cart.c".to_owned()))]);
+}
+
+#[test]
+fn output_that_stands_above_the_message_keeps_a_span_in_order() {
+    let log = report(
+        r#"<TestRun><Results>
+<UnitTestResult testName="Cart.Adds" outcome="Failed">
+<StdOut>   at Shop.Cart.Add() in /src/Cart.cs:line 9</StdOut>
+<Message>System.InvalidOperationException: the cart is closed</Message>
+</UnitTestResult>
+</Results></TestRun>"#,
+    );
+    let occurrence = &log.failures[0].occurrences[0];
+    assert_eq!((occurrence.line, occurrence.span), (4, Span { first: 3, last: 4 }));
 }

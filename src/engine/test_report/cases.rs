@@ -3,6 +3,7 @@
 use super::markup::Tag;
 use crate::engine::pattern::pattern;
 use crate::limits::{LINE_BYTES, LINES_AHEAD, TEST_REPORT_LINES};
+use crate::report::Span;
 
 /// Lines of text, each with its line in the file. An escaped line break leaves two with one number.
 #[derive(Default)]
@@ -158,6 +159,12 @@ impl Cases {
 
     pub fn source_line(&self, line: u64) -> u64 {
         self.source_lines.get(line.saturating_sub(1) as usize).copied().unwrap_or(1)
+    }
+
+    /// The transcript has a case's output last, wherever the file has it, so its ends need not be the file's.
+    pub fn source_span(&self, span: Span) -> Span {
+        let lines = (span.first..=span.last).map(|line| self.source_line(line));
+        Span { first: lines.clone().min().unwrap_or(1), last: lines.max().unwrap_or(1) }
     }
 
     pub fn count(&self) -> usize {

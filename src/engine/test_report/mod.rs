@@ -82,8 +82,8 @@ impl Intake {
         for failure in log.failures.iter_mut().chain(&mut log.tolerated) {
             renumber(&mut failure.line);
             for occurrence in &mut failure.occurrences {
-                let own = [&mut occurrence.line, &mut occurrence.span.first, &mut occurrence.span.last];
-                own.into_iter().chain(&mut occurrence.copies).for_each(renumber);
+                occurrence.span = cases.source_span(occurrence.span);
+                [&mut occurrence.line].into_iter().chain(&mut occurrence.copies).for_each(renumber);
             }
             failure.evidence.iter_mut().for_each(|evidence| renumber(&mut evidence.line));
             sort_by_key(&mut failure.evidence, |evidence| (evidence.line, evidence.role));
