@@ -12,7 +12,8 @@ export const counted = (page, text) => page.locator(".viewer [role=status]").get
 export async function onScreen(page) {
   await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
   const rows = await page.waitForFunction(() => {
-    const screen = document.querySelector(".log").getBoundingClientRect();
+    const screen = document.querySelector(".log")?.getBoundingClientRect();
+    if (!screen) return false;
     const rows = [...document.querySelectorAll(".log-rows > :not(.parked)")]
       .map((row) => ({ row, bounds: row.getBoundingClientRect() }))
       .filter(({ bounds }) => bounds.bottom > screen.top && bounds.top < screen.bottom)
