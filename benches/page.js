@@ -17,7 +17,8 @@ function instrument() {
     probe.memory = /** @type {WebAssembly.Memory} */ (made.instance.exports.memory);
     return made;
   };
-  const afterPaint = (/** @type {() => void} */ act) => requestAnimationFrame(() => setTimeout(act));
+  // An urgent task, as a timer would also wait for what the page has put off until after that frame.
+  const afterPaint = (/** @type {() => void} */ act) => requestAnimationFrame(() => scheduler.postTask(act, { priority: "user-blocking" }));
   function begin() {
     const start = performance.now();
     let tick = start;
