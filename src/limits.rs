@@ -55,6 +55,9 @@ pub const PUBLISH_MS: f64 = 200.0;
 /// How many times as long as such a report took to make the next one waits, so that reports never slow a load.
 pub const PUBLISH_REST: f64 = 15.0;
 
+/// Encoded bytes above which the page takes a report in over several tasks.
+pub const LARGE_EVENT_BYTES: usize = 200_000;
+
 /// Workers that help with an input of many logs. Past this, the one worker that reads the logs cannot feed them.
 pub const HELPERS: usize = 4;
 
@@ -81,6 +84,9 @@ pub const PASTED_ADDRESS_BYTES: usize = 16 * 1024;
 
 /// Rows of the failure list that are drawn at a time, so that its length costs nothing.
 pub const LIST_PAGE: usize = 50;
+
+/// Rows of that list while the first log loads, as each report of a load may draw all of them again.
+pub const LIST_WHILE_LOADING: usize = 12;
 
 /// Tests that a failure names before the rest are folded.
 pub const TESTS_SHOWN: usize = 3;

@@ -1,9 +1,12 @@
 //! Small calls into the browser, and into `boot.js`.
 
+use futures::channel::oneshot;
 use js_sys::{Array, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+use crate::protocol::give_way;
 
 /// How long a saved file's address stays valid. The browser has begun to read it long before.
 const DOWNLOAD_MS: u32 = 60_000;
@@ -27,6 +30,14 @@ pub fn find(selector: &str) -> Option<HtmlElement> {
 
 pub fn mark_busy() {
     find("main").map(|main| main.set_attribute("aria-busy", "true"));
+}
+
+/// Waits until what has been drawn so far is on the screen.
+pub async fn painted() {
+    let (frame, started) = oneshot::channel();
+    request_animation_frame(|| _ = frame.send(()));
+    started.await.ok();
+    give_way().await;
 }
 
 pub fn scroll_into_view(element: &Element) {

@@ -18,8 +18,6 @@ use crate::report::Report;
 /// The page numbers a link's logs from here, and each worker its own from a multiple of `IDS_PER_WORKER`.
 const FIRST_EXCERPT_ID: u32 = 1 << 31;
 const IDS_PER_WORKER: u32 = 1 << 22;
-/// How many times as much memory a report takes once decoded.
-const DECODED_GROWTH: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Loading {
@@ -109,11 +107,7 @@ impl App {
         }
         let app = *self;
         let channel = Channel::open(&browser::asset("worker_loader.js"), move |signal| match signal {
-            Signal::Event(body) => {
-                // Left to itself, wasm memory grows in small steps, and each one is slow.
-                drop(std::hint::black_box(Vec::<u8>::with_capacity(DECODED_GROWTH * body.len())));
-                app.receive(decode(&body).unwrap_or_else(crate::protocol::Event::Problem));
-            }
+            Signal::Event(event) => app.receive(*event),
             Signal::Died { reason, had_started } => app.recover(&reason, had_started),
         })?;
         self.loading.session.write_value().channel = Some(channel.clone());

@@ -58,10 +58,22 @@ fn result(app: App) -> AnyView {
     view! {
         <div class="result">
             <section class="findings" aria-label="Failures" on:click=bring_log_into_sight>{failures::panel(app)}</section>
-            <section class="log-side" aria-label="Log">{log_bar::bar(app)}{viewer::pane(app)}</section>
+            <section class="log-side" aria-label="Log">{log_side(app)}</section>
         </div>
     }
     .into_any()
+}
+
+/// Of a log that has just come, the failures are painted first.
+fn log_side(app: App) -> AnyView {
+    let is_due = RwSignal::new(!app.busy.get_untracked());
+    if !is_due.get_untracked() {
+        app.while_busy(async move {
+            browser::painted().await;
+            is_due.try_set(true);
+        });
+    }
+    ui::when(move || is_due.get(), move || vec![log_bar::bar(app), viewer::pane(app)].into_any())
 }
 
 /// On a narrow screen the log is below the failures, where a jump to one of its lines would go unseen.

@@ -1,10 +1,12 @@
 //! The asking end of a worker: the page has one to its worker, and that worker one to each helper.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use futures::channel::oneshot;
 use gloo::events::EventListener;
+use gloo::timers::future::TimeoutFuture;
 use js_sys::{Array, Promise, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,7 +14,11 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{ErrorEvent, MessageEvent, Worker, WorkerOptions};
 
-use super::{Header, Problem, decode, encode};
+use super::{Event, Header, Problem, decode, encode};
+use crate::limits::LARGE_EVENT_BYTES;
+
+/// How many times as much memory a report takes once decoded.
+const DECODED_GROWTH: usize = 3;
 
 #[wasm_bindgen]
 extern "C" {
@@ -26,10 +32,12 @@ type Answer = Result<(Vec<u8>, Vec<JsValue>), Problem>;
 
 /// What a [`Channel`] tells its owner.
 pub enum Signal {
-    /// An encoded [`super::Event`].
-    Event(Vec<u8>),
+    Event(Box<Event>),
     /// The worker is gone, for this reason. Every open question is refused.
-    Died { reason: String, had_started: bool },
+    Died {
+        reason: String,
+        had_started: bool,
+    },
 }
 
 /// A running worker. Dropping this ends it.
@@ -39,6 +47,8 @@ pub struct Channel {
     name: String,
     /// Messages wait here until the worker listens.
     outbox: RefCell<Option<Vec<Array>>>,
+    /// The message that is being handled, and those that came since.
+    inbox: RefCell<VecDeque<MessageEvent>>,
     open: RefCell<Vec<(u32, oneshot::Sender<Answer>)>>,
     asked: Cell<u32>,
     closed: Cell<bool>,
@@ -68,6 +78,7 @@ impl Channel {
                 worker: worker.clone(),
                 name,
                 outbox: RefCell::new(Some(Vec::new())),
+                inbox: RefCell::default(),
                 open: RefCell::default(),
                 asked: Cell::new(0),
                 closed: Cell::new(false),
@@ -108,7 +119,22 @@ impl Channel {
     }
 
     fn receive(self: &Rc<Self>, event: &web_sys::Event) {
-        let Some((header, body, files)) = unpack(event.unchecked_ref()) else { return };
+        self.inbox.borrow_mut().push_back(event.clone().unchecked_into());
+        if self.inbox.borrow().len() == 1 {
+            spawn_local(self.clone().empty_inbox());
+        }
+    }
+
+    async fn empty_inbox(self: Rc<Self>) {
+        let first = || self.inbox.borrow().front().cloned().filter(|_| !self.closed.get());
+        while let Some(message) = first() {
+            self.handle(&message).await;
+            self.inbox.borrow_mut().pop_front();
+        }
+    }
+
+    async fn handle(self: &Rc<Self>, message: &MessageEvent) {
+        let Some((header, body, files)) = unpack(message) else { return };
         match header {
             Header::Ready => {
                 self.outbox.take().iter().flatten().for_each(|message| self.post(message));
@@ -116,8 +142,25 @@ impl Channel {
             }
             Header::Answer(number) => self.settle(number, Ok((body, files))),
             Header::Refusal(number) => self.settle(number, Err(decode(&body).unwrap_or_else(|problem| problem))),
-            Header::Event => (self.on_signal)(Signal::Event(body)),
+            Header::Event => self.pass_on(body).await,
             Header::Panic => self.die(decode(&body).unwrap_or_default()),
+        }
+    }
+
+    /// Decoding a large report, drawing it and what follows it each get a task, so that the page never stalls for all.
+    async fn pass_on(&self, body: Vec<u8>) {
+        let is_large = body.len() > LARGE_EVENT_BYTES;
+        // Left to itself, wasm memory grows in small steps, and each one is slow.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(DECODED_GROWTH * body.len())));
+        let event = Box::new(decode(&body).unwrap_or_else(Event::Problem));
+        if is_large {
+            give_way().await;
+        }
+        if !self.closed.get() {
+            (self.on_signal)(Signal::Event(event));
+        }
+        if is_large {
+            give_way().await;
         }
     }
 
@@ -160,6 +203,11 @@ impl Drop for Channel {
     fn drop(&mut self) {
         self.worker.terminate();
     }
+}
+
+/// Lets everything that is due run. A timer of no delay would go before other timers.
+pub async fn give_way() {
+    TimeoutFuture::new(1).await;
 }
 
 /// A message is `[header, body, ...files]`. Files and blobs cross as handles, so their bytes are never copied.

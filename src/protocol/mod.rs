@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 #[cfg(target_arch = "wasm32")]
-pub use channel::{Channel, Signal, pack, unpack};
+pub use channel::{Channel, Signal, give_way, pack, unpack};
 
 /// Something to ask the worker.
 pub trait Question {

@@ -5,6 +5,7 @@ import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { chooseFiles, clipboard, COMMAND, eventually, headlines, listen, openExample, pageTest, paste, ROOT, settled, startPaste, visit } from "./harness.js";
+import { assertInSight, onScreen } from "./viewer-moves.js";
 
 const EXAMPLE = await readFile(path.join(ROOT, "public/example.log"), "utf8");
 const compilerError = (name) => `src/${name}.c:12:5: error: use of undeclared identifier '${name}'\n`;
@@ -46,6 +47,32 @@ pageTest("choosing an occurrence scrolls the log to it", async ({ page }) => {
   await card(page).locator(".chip:not(.copy)").last().click();
   await log.getByText(/voucher_with_shipping' \(\d+\) panicked/).waitFor();
   assert.equal(await card(page).locator(".chip:not(.copy)").last().getAttribute("aria-current"), "true");
+});
+
+pageTest("a stack that is longer than the evidence leads on to the log", async ({ page }) => {
+  const frames = Array.from({ length: 300 }, (_, at) => `   at Shop.Step${at}.Run() in /src/Step${at}.cs:line 9`);
+  await paste(page, ["Unhandled exception. System.InvalidOperationException: closed", ...frames].join("\n"));
+  await assertInSight(page, 1);
+  assert.ok((await onScreen(page)).every(({ line }) => line < 45));
+  await page.getByRole("button", { name: "The stack goes on for 268 lines in the log" }).click();
+  await assertInSight(page, 45);
+});
+
+pageTest("the list is short while its log loads, and then grows", async ({ page, t }) => {
+  const errors = Array.from({ length: 30 }, (_, at) => `src/${"abcde"[at % 5]}${"uvwxyz"[at % 6]}.c:1:1: error: expected ';'\n`);
+  let end;
+  const server = await listen((_, response) => {
+    response.writeHead(200, { "access-control-allow-origin": "*" });
+    response.write(errors.join("") + "still going\n".repeat(60_000));
+    end = () => response.end();
+  });
+  t.after(server.close);
+  await startPaste(page, `${server.origin}/job.log`);
+  await page.getByText("30 failures so far").waitFor();
+  assert.equal((await headlines(page)).length, 12);
+  end();
+  await settled(page);
+  assert.equal((await headlines(page)).length, 30);
 });
 
 pageTest("every fixture gives the command's groups and fingerprints", async ({ page }) => {

@@ -13,7 +13,7 @@ use leptos::prelude::*;
 use self::filter::Filter;
 use super::ui::{self, Tone};
 use super::{App, browser, format, keys, share, triage};
-use crate::limits::LIST_PAGE;
+use crate::limits::{LIST_PAGE, LIST_WHILE_LOADING};
 use crate::report::{Confidence, Failure, Kind};
 
 const OPEN_HEAD: &str = ".failure.open > .failure-head";
@@ -35,7 +35,12 @@ fn list(app: App) -> AnyView {
     let filter = Filter::new();
     let matching = ui::memo(move || filter.apply(&app.report.get()));
     let chosen = ui::memo(move || app.chosen_group());
-    let limit = RwSignal::new(LIST_PAGE);
+    let limit = RwSignal::new(if app.busy.get_untracked() { LIST_WHILE_LOADING } else { LIST_PAGE });
+    ui::effect(move || {
+        if !app.busy.get() && limit.get_untracked() < LIST_PAGE {
+            limit.set(LIST_PAGE);
+        }
+    });
     keys::on_key("j", move || step(app, &matching.get_untracked(), 1));
     keys::on_key("k", move || step(app, &matching.get_untracked(), -1));
 

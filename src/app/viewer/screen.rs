@@ -1,7 +1,5 @@
 //! Ties the list to the model, to the worker and to the pointer.
 
-use std::time::Duration;
-
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use leptos::html::Div;
@@ -16,7 +14,7 @@ use super::lines::Cache;
 use super::list::List;
 use super::row::{self, Look};
 use super::{clipboard, controls, keys};
-use crate::app::{App, ui};
+use crate::app::{App, browser, ui};
 use crate::limits::{GAP_STEP_LINES, SCROLL_REST_MS};
 use crate::protocol::{LogId, Problem};
 use crate::report::Span;
@@ -62,16 +60,13 @@ pub fn open(app: App) -> (AnyView, Handle) {
         }
         // During a load the failures come first, and many changes make one drawing.
         is_due.set_value(true);
-        after_paint(move || {
+        spawn_local(async move {
+            browser::painted().await;
             is_due.try_set_value(false);
             draw(app, screen, false);
         });
     });
     (controls::region("log", "Log lines", node), screen)
-}
-
-fn after_paint(act: impl FnOnce() + 'static) {
-    request_animation_frame(|| set_timeout(act, Duration::ZERO));
 }
 
 fn attach(app: App, screen: Handle, scroller: HtmlElement) -> Screen {
