@@ -111,9 +111,10 @@ async function measure(browser, url, scratch) {
 
   console.error("Ten times the size");
   const tenfold = await writeTenfold(scratch);
-  const [long, longInPage] = [programs.faultline(scratch, tenfold), await page.open(browser, url, tenfold, LAST_LINE)];
-  const longDetail = `${as.seconds(long.seconds)}, ${as.mib(long.peakBytes)}, ${failures(long)}`;
-  report("Ten times the size: the command's time", "times", long.seconds / commandTime, longDetail, 12);
+  const long = Array.from({ length: runs }, () => programs.faultline(scratch, tenfold));
+  const longInPage = await page.open(browser, url, tenfold, LAST_LINE);
+  const longDetail = `${as.seconds(median(long, "seconds"))}, ${as.mib(most(long, "peakBytes"))}, ${failures(long[0])}`;
+  report("Ten times the size: the command's time", "times", median(long, "seconds") / commandTime, longDetail, 12);
   const longPageDetail = `${as.seconds(longInPage.seconds)}, ${failures(longInPage)}, longest stall ${as.ms(longInPage.stall)}`;
   report("Ten times the size: the page's time", "times", longInPage.seconds / pageTime, longPageDetail, 12);
   report("Ten times the size: wasm memory", "mib", longInPage.wasmBytes, "after a jump to a failure on the last line", 256 * 2 ** 20);
