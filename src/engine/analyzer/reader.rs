@@ -15,7 +15,9 @@ use crate::report::LogReport;
 /// A log that states when it started does so at once.
 const OPENING_LINES: usize = 50;
 /// Batches that may wait. Some take far longer than others, and the scan should not stall on those.
-const QUEUE: usize = 4;
+const QUEUE: usize = 12;
+/// Their text may not pass this, as a batch of long lines is large.
+const QUEUE_BYTES: usize = 48 << 20;
 /// Woken lines that are brought into the cache together.
 const FETCHED: usize = 32;
 
@@ -59,7 +61,24 @@ impl State {
 struct Thread {
     batches: SyncSender<Batch>,
     spent: Receiver<Batch>,
+    /// The bytes of the batches that have not been taken back.
+    queued: usize,
     handle: JoinHandle<()>,
+}
+
+impl Thread {
+    /// The channels fail only if the thread has panicked, which [`Reader::finish`] passes on.
+    fn exchange(&mut self, batch: Batch) -> Option<Batch> {
+        self.queued += batch.bytes();
+        self.batches.send(batch).ok()?;
+        loop {
+            let spent = if self.queued > QUEUE_BYTES { self.spent.recv().ok()? } else { self.spent.try_recv().ok()? };
+            self.queued -= spent.bytes();
+            if self.queued <= QUEUE_BYTES {
+                return Some(spent);
+            }
+        }
+    }
 }
 
 pub(super) struct Reader {
@@ -82,10 +101,8 @@ impl Reader {
     pub fn read(&mut self, batch: Batch) -> Option<Batch> {
         if cfg!(not(target_arch = "wasm32")) {
             self.thread = self.thread.take().or_else(|| self.spawn());
-            if let Some(thread) = &self.thread {
-                // It fails only if the thread has panicked, which `finish` passes on.
-                let _ = thread.batches.send(batch);
-                return thread.spent.try_recv().ok();
+            if let Some(thread) = &mut self.thread {
+                return thread.exchange(batch);
             }
         }
         lock(&self.state).read(&batch);
@@ -101,7 +118,7 @@ impl Reader {
                 let _ = give_back.send(batch);
             }
         };
-        Some(Thread { batches, spent, handle: std::thread::Builder::new().spawn(work).ok()? })
+        Some(Thread { batches, spent, queued: 0, handle: std::thread::Builder::new().spawn(work).ok()? })
     }
 
     pub fn snapshot(&self) -> LogReport {

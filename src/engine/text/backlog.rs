@@ -136,6 +136,10 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn window<'t>(&'t self, arena: &'t Bump) -> Window<'t> {
         Window::new(&self.text, &self.starts, self.first_number, arena)
     }
