@@ -78,8 +78,8 @@ fn log_side(app: App) -> AnyView {
 
 /// On a narrow screen the log is below the failures, where a jump to one of its lines would go unseen.
 fn bring_log_into_sight(click: MouseEvent) {
-    let jumps = event_target::<Element>(&click).closest(".chip, .evidence-number").is_ok_and(|found| found.is_some());
-    if let Some(log) = browser::find(".log-side").filter(|_| jumps) {
+    let jump = event_target::<Element>(&click).closest(".chip, .evidence-number, .quoted-number, .rest-of-stack");
+    if let (Ok(Some(_)), Some(log)) = (jump, browser::find(".log-side")) {
         browser::scroll_into_view(&log);
     }
 }

@@ -96,7 +96,7 @@ pub enum Role {
     Command,
     /// A line nearby.
     Context,
-    /// A frame of the runtime or the harness. Shown folded.
+    /// A frame of the runtime or a library, or one far from the stack's top. Shown folded.
     Noise,
 }
 

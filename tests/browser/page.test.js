@@ -54,8 +54,14 @@ pageTest("a stack that is longer than the evidence leads on to the log", async (
   await paste(page, ["Unhandled exception. System.InvalidOperationException: closed", ...frames].join("\n"));
   await assertInSight(page, 1);
   assert.ok((await onScreen(page)).every(({ line }) => line < 45));
-  await page.getByRole("button", { name: "The stack goes on for 268 lines in the log" }).click();
+  await card(page).getByText("26 more lines of the stack").waitFor();
+  const rest = page.getByRole("button", { name: "The stack goes on for 268 lines in the log" });
+  await rest.click();
   await assertInSight(page, 45);
+
+  await page.setViewportSize({ width: 360, height: 640 });
+  await rest.click();
+  await eventually(async () => assert.ok((await page.locator(".log-side").boundingBox()).y < 320));
 });
 
 pageTest("the list is short while its log loads, and then grows", async ({ page, t }) => {

@@ -41,7 +41,12 @@ fn rest_of_stack(app: App, log: LogId, failure: &Failure) -> Option<AnyView> {
         let label = format!("The stack goes on for {} in the log", format::count(more, "line"));
         ui::block(
             "row",
-            vec![ui::plain_button("link", None, vec![ui::text("", label)], Box::new(move || app.show_line(log, next)))],
+            vec![ui::plain_button(
+                "link rest-of-stack",
+                None,
+                vec![ui::text("", label)],
+                Box::new(move || app.show_line(log, next)),
+            )],
         )
     })
 }

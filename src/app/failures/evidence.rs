@@ -24,7 +24,7 @@ pub fn lines(app: App, log: LogId, evidence: &[Evidence]) -> AnyView {
             [only] => draw(only),
             _ => ui::fold(
                 "noise-fold",
-                format!("{} of runtime and harness frames", format::count(run.len() as u64, "line")),
+                format!("{} of the stack", format::count(run.len() as u64, "more line")),
                 run.iter().map(draw).collect(),
             ),
         });
