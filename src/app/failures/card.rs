@@ -39,15 +39,7 @@ fn rest_of_stack(app: App, log: LogId, failure: &Failure) -> Option<AnyView> {
     let (next, more) = (last.line.saturating_add(1), span.last - last.line);
     (more > 2 && matches!(last.role, Role::Frame | Role::Noise) && app.has_text(log)).then(|| {
         let label = format!("The stack goes on for {} in the log", format::count(more, "line"));
-        ui::block(
-            "row",
-            vec![ui::plain_button(
-                "link rest-of-stack",
-                None,
-                vec![ui::text("", label)],
-                Box::new(move || app.show_line(log, next)),
-            )],
-        )
+        ui::block("row", vec![ui::styled_button("link rest-of-stack", None, label, move || app.show_line(log, next))])
     })
 }
 
