@@ -252,3 +252,9 @@ fn a_python_recursion_is_read_from_its_end_however_deep() {
     };
     assert_eq!(fingerprint(600), fingerprint(40));
 }
+
+#[test]
+fn a_cause_that_says_nothing_is_named_after_its_test() {
+    let failure = only_failure("── Error ('test-kiln.R:6'): the kiln cools ──\nBacktrace:\n 1. kiln::cool()\n");
+    assert_eq!(failure.headline, "the kiln cools failed");
+}

@@ -32,6 +32,12 @@ pub(super) fn headline(cause: &Cause, confidence: Confidence) -> String {
             None => statement,
         },
     };
+    // A log that broke off can leave a cause that says nothing.
+    let text = if text.trim().is_empty() {
+        format!("{} failed", cause.test.as_deref().map_or("Something".into(), short_test))
+    } else {
+        text
+    };
     let mark = if confidence == Confidence::Inferred { " (inferred from the stack)" } else { "" };
     clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), HEADLINE_CHARS - mark.len()) + mark
 }
