@@ -258,3 +258,12 @@ fn a_cause_that_says_nothing_is_named_after_its_test() {
     let failure = only_failure("── Error ('test-kiln.R:6'): the kiln cools ──\nBacktrace:\n 1. kiln::cool()\n");
     assert_eq!(failure.headline, "the kiln cools failed");
 }
+
+#[test]
+fn an_error_of_a_script_is_not_taken_for_yarns_own() {
+    let failure = only_failure(
+        "yarn run v1.22.22\n$ kiln fire\nerror the shelf is full\nerror Command failed with exit code 1.\n\
+         info Visit https://yarnpkg.com/en/docs/cli/run for documentation about this command.\n",
+    );
+    assert_eq!((failure.line, failure.confidence), (3, Confidence::Guessed));
+}

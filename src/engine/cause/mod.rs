@@ -41,6 +41,7 @@ mod signal;
 mod swift;
 mod terminate;
 mod valgrind;
+mod yarn;
 
 use super::assemble::Detector;
 
@@ -57,6 +58,8 @@ pub(super) const TOOLS: &[Detector] = &[
     lldb::DETECTOR,
     rust_panic::DETECTOR,
     go::DETECTOR,
+    // Its errors may carry a JavaScript stack
+    yarn::DETECTOR,
     // Exceptions
     python::DETECTOR,
     jvm::DETECTOR,

@@ -13,8 +13,9 @@ use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
 
+/// pnpm puts a thin space before `ERR_PNPM_`, so to the scan no word starts at `ERR`.
 pub(super) const DETECTOR: Detector =
-    Detector { triggers: &["error code E", "ERR! code E", "ERR_PNPM_", "missing script"], read };
+    Detector { triggers: &["error code E", "ERR! code E", "PNPM_", "missing script"], read };
 
 const BLOCK_LINES: usize = 16;
 
@@ -48,6 +49,6 @@ fn said<'w>(line: At<'w>) -> Option<&'w str> {
     pattern!(r"^npm (?:error|ERR!) *(.*)").group(line.trimmed())
 }
 
-fn kind(message: &str) -> Kind {
+pub(super) fn kind(message: &str) -> Kind {
     outside_kind(message).unwrap_or(Kind::Dependency)
 }
