@@ -12,20 +12,9 @@ function holdLock() {
   });
 }
 
-/** The release build packs the code, and scripts/stamp-site then changes this name. */
-const CODE = "worker_bg.wasm";
-
-async function fetchCode() {
-  if (!CODE.endsWith(".lzma")) return fetch(CODE);
-  const [response, unpacker] = await Promise.all([fetch(CODE), import(new URL("worker_unpacker.js", location.href).href)]);
-  if (!response.ok) throw new Error(`${CODE}: HTTP ${response.status}`);
-  const [packed] = await Promise.all([response.arrayBuffer(), unpacker.default()]);
-  return /** @type {Uint8Array} */ (unpacker.unpack(new Uint8Array(packed)));
-}
-
 importScripts("worker.js");
 holdLock()
   // There are no locks over plain HTTP, or with storage blocked.
   .catch(() => {})
-  .then(() => wasm_bindgen({ module_or_path: fetchCode() }))
+  .then(() => wasm_bindgen({ module_or_path: "worker_bg.wasm" }))
   .catch((error) => reportError(error));

@@ -126,8 +126,9 @@ pub const ARCHIVE_MEMBERS: usize = 50_000;
 /// Bytes of a zip that comes through a pipe or inside another archive, which must be held in memory.
 pub const NESTED_ZIP_BYTES: u64 = 512 << 20;
 
-/// Bytes of history that a zstd or xz file may need in memory: the most that either tool's levels ask for.
-pub const WINDOW_BYTES: u32 = 128 << 20;
+/// Bytes of history that a zstd or xz file may need in memory. Natively that is the most that either tool can ask for,
+/// and in a browser, where running out ends the worker, the most that their levels do.
+pub const WINDOW_BYTES: u32 = if cfg!(target_arch = "wasm32") { 128 << 20 } else { 2 << 30 };
 
 /// Jobs that one address loads; the rest are offered as links. A GitHub matrix has at most 256.
 pub const JOBS_PER_ADDRESS: usize = 256;

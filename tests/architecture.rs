@@ -1,70 +1,128 @@
-//! Imports run one way, as the tables in `docs/architecture.md` say.
+//! Imports run one way. `docs/architecture.md` says what each module is for.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use regex::Regex;
 use walkdir::WalkDir;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// Each module of a folder, and those beside it that it may use.
+type Rules = &'static [(&'static str, &'static str)];
 
-/// The rows under a heading: each module, and what it may use.
-fn rules(heading: &str) -> Vec<(String, Vec<String>)> {
-    let page = std::fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
-    let section = page.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
-    let row = Regex::new(r"(?m)^\| `(\w+)(?:/|\.rs)` \|.*\| ([^|]*) \|$").unwrap();
-    row.captures_iter(section).map(|row| (row[1].to_owned(), row[2].split(", ").map(str::to_owned).collect())).collect()
+/// `limits` is open to all.
+const CRATE: Rules = &[
+    ("limits", ""),
+    ("report", ""),
+    ("engine", "report"),
+    ("source", "report"),
+    ("triage", "report engine"),
+    ("read", "report engine source triage"),
+    ("link", "report"),
+    ("export", "report engine link"),
+    ("protocol", "report"),
+    ("worker", "report engine source triage read link export protocol"),
+    ("app", "report link protocol"),
+    ("cli", "report engine source triage read link export"),
+];
+
+const ENGINE: Rules = &[
+    ("pattern", ""),
+    ("scan", ""),
+    ("redact", "pattern"),
+    ("text", "pattern scan"),
+    ("finding", "text"),
+    ("general", "pattern text finding"),
+    ("fingerprint", "pattern redact finding general"),
+    ("headline", "pattern finding fingerprint"),
+    ("rank", "finding"),
+    ("assemble", "pattern text finding general fingerprint headline rank"),
+    ("stack", "pattern text finding"),
+    ("cause", "pattern text finding general fingerprint assemble stack"),
+    ("runner", "pattern text finding general fingerprint assemble stack cause"),
+    ("service", "pattern text finding assemble"),
+    ("test_report", "pattern"),
+    ("detectors", "scan text assemble cause runner service"),
+    ("analyzer", "text assemble test_report detectors"),
+    ("choose", "text finding general assemble analyzer"),
+];
+
+/// Folders whose modules may use each other freely, but never in a circle.
+const WITHOUT_CYCLES: &[&str] = &["", "engine", "cli"];
+
+/// The code of a file, without its comments and its inline test modules.
+fn code(source: &str) -> String {
+    let noise = Regex::new(r"(?m)^\s*//.*|^#\[cfg\((?:all\()?test\b.*\nmod \w+ \{\n(?s:.*?)^\}").unwrap();
+    noise.replace_all(source, "").into_owned()
 }
 
-/// The imports under `folder` that its rules do not allow. `parent` is the path of the folder's own module.
-fn violations(folder: &str, parent: &str, rules: &[(String, Vec<String>)]) -> Vec<String> {
-    let folder = Path::new(ROOT).join(folder);
+/// The paths from the crate's root that the code of `module` names.
+fn paths(code: &str, module: &[String]) -> Vec<Vec<String>> {
+    let path = Regex::new(r"\b((?:crate|super)(?:::\w+)*)(?:::\{([^;]*))?").unwrap();
+    let item = Regex::new(r"(\w+)(?:[^,{]|\{[^}]*\})*").unwrap();
     let mut found = Vec::new();
-    for entry in WalkDir::new(&folder).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
-        let path = entry.path().strip_prefix(&folder).unwrap();
-        let module = Path::new(path.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
-        if path.extension().is_none_or(|extension| extension != "rs") || ["lib", "mod", "bin"].contains(&module) {
-            continue;
+    for path in path.captures_iter(code) {
+        let mut whole = module.to_vec();
+        for segment in path[1].split("::") {
+            match segment {
+                "crate" => whole.clear(),
+                "super" => drop(whole.pop()),
+                name => whole.push(name.to_owned()),
+            }
         }
-        let Some((_, allowed)) = rules.iter().find(|(name, _)| name == module) else {
-            found.push(format!("{module} is missing from the table"));
-            continue;
-        };
-        let is_top = path.iter().count() == 1 || path.ends_with(format!("{module}/mod.rs"));
-        let import =
-            Regex::new(&format!(r"(?:{parent}{})::(\w+|\{{[^}}]*)", if is_top { "|use super" } else { "" })).unwrap();
-        let source = std::fs::read_to_string(entry.path()).unwrap();
-        let source = source.split("#[cfg(test)]").next().unwrap();
-        let code: Vec<&str> = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-        for import in import.captures_iter(&code.join("\n")) {
-            let names = import[1].split(|c: char| !c.is_alphanumeric() && c != '_');
-            let used = names
-                .filter(|name| *name != module && *name != "limits" && rules.iter().any(|(known, _)| known == name));
-            found.extend(
-                used.filter(|name| !allowed.iter().any(|it| it == name))
-                    .map(|name| format!("{} uses {name}", path.display())),
-            );
-        }
+        let items = item.captures_iter(path.get(2).map_or("", |group| group.as_str()));
+        found.extend(items.map(|item| [&whole[..], &[item[1].to_owned()]].concat()));
+        found.push(whole);
     }
     found
 }
 
+/// The modules in `folder`, and each pair of them of which the first uses the second.
+fn uses(folder: &str) -> (BTreeSet<String>, BTreeSet<(String, String)>) {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let parent: Vec<String> = folder.split_terminator('/').map(str::to_owned).collect();
+    let child = |path: &[String]| path.strip_prefix(&parent[..])?.first().cloned();
+    let (mut modules, mut pairs) = (BTreeSet::new(), BTreeSet::new());
+    for file in WalkDir::new(root.join(folder)).into_iter().map(|entry| entry.unwrap().into_path()) {
+        let path = file.strip_prefix(&root).unwrap().with_extension("");
+        let module: Vec<String> =
+            path.iter().map(|name| name.to_str().unwrap().to_owned()).filter(|name| name != "mod").collect();
+        let is_module = file.extension().is_some_and(|it| it == "rs") && !["lib", "bin"].contains(&&*module[0]);
+        let Some(user) = child(&module).filter(|_| is_module) else { continue };
+        let named = paths(&code(&std::fs::read_to_string(&file).unwrap()), &module);
+        pairs.extend(named.iter().filter_map(|path| child(path)).map(|used| (user.clone(), used)));
+        modules.insert(user);
+    }
+    pairs.retain(|(user, used)| user != used && modules.contains(used) && used != "limits");
+    (modules, pairs)
+}
+
 #[test]
 fn modules_use_only_what_they_may() {
-    assert_eq!(violations("src", "crate", &rules("Modules")), Vec::<String>::new());
-}
-
-#[test]
-fn the_engines_parts_use_only_what_they_may() {
-    assert_eq!(violations("src/engine", "crate::engine", &rules("The engine")), Vec::<String>::new());
-}
-
-#[test]
-fn each_module_uses_only_those_above_it() {
-    for table in [rules("Modules"), rules("The engine")] {
-        assert!(table.len() > 8);
-        for (index, (module, allowed)) in table.iter().enumerate() {
-            let above = |name: &String| name == "nothing" || table[..index].iter().any(|(earlier, _)| earlier == name);
-            assert!(allowed.iter().all(above), "{module} may use {allowed:?}");
-        }
+    for (folder, rules) in [("", CRATE), ("engine", ENGINE)] {
+        let (modules, mut pairs) = uses(folder);
+        assert_eq!(modules, rules.iter().map(|(name, _)| name.to_string()).collect(), "in src/{folder}");
+        pairs.retain(|(user, used)| !rules.iter().any(|(name, may)| name == user && may.split(' ').any(|it| it == used)));
+        assert!(pairs.is_empty(), "in src/{folder}, the first of each pair may not use the second: {pairs:?}");
     }
+}
+
+#[test]
+fn no_modules_use_each_other_in_a_circle() {
+    for folder in WITHOUT_CYCLES {
+        let (modules, mut pairs) = uses(folder);
+        assert!(!pairs.is_empty(), "nothing in src/{folder} uses anything");
+        // Each round takes away the uses of modules that use nothing.
+        for _ in &modules {
+            let users: BTreeSet<_> = pairs.iter().map(|(user, _)| user.clone()).collect();
+            pairs.retain(|(_, used)| users.contains(used));
+        }
+        assert!(pairs.is_empty(), "in src/{folder}, these lead into a circle: {pairs:?}");
+    }
+}
+
+#[test]
+fn imports_are_found_in_groups_and_after_a_test_module() {
+    let source = "use super::{a::{X, Y}, b};\n// crate::c\n#[cfg(test)]\nmod tests {\n    use crate::d;\n}\nuse crate::e::Z;\n";
+    let found = paths(&code(source), &["up".to_owned(), "here".to_owned()]);
+    assert_eq!(found.iter().map(|path| path.join("::")).collect::<Vec<_>>(), ["up::a", "up::b", "up", "e::Z"]);
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use super::read::Omissions;
+use crate::read::Omissions;
 use crate::export::is_unprintable;
 use crate::report::Report;
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod inputs;
+mod join;
 mod json;
 mod progress;
 mod read;
@@ -48,14 +49,14 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
     let spool = args.share.prepare()?;
     let triage = args.triage.prepare()?;
     let mode = if args.without_parsers { Mode::WithoutParsers } else { Mode::Normal };
-    let mut read = read::all(&args.inputs, mode, spool.as_ref(), &|_| triage.watcher());
+    let mut read = read::all(&args.inputs, mode, spool.as_ref(), &|| triage.watcher());
     stderr::omissions(&read.omissions);
     let status = if read.omissions.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNREADABLE) };
     if read.logs.is_empty() && read.received.is_empty() {
         return Ok(status);
     }
     let logs = read.logs.drain(..).map(|(log, ())| log).collect();
-    let (shared, texts) = received::join(logs, read.texts, read.received, &triage);
+    let (shared, texts) = join::join(logs, read.texts, read.received, &triage);
     let report = &shared.report;
 
     if let Some(text) = args.share.share(&Sharing { shared: &shared, spool: spool.as_ref(), texts: &texts })? {

@@ -1,31 +1,23 @@
 //! Reads and analyses the inputs, several at once.
 //!
-//! Each lane is two threads: one reads, unpacks and decodes while the other analyses the chunks before.
+//! Each lane is two threads, so that one log of an archive is finished while the next is unpacked.
 
-use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::sync::mpsc;
 use std::{panic, thread};
-
-use serde::Serialize;
 
 use super::inputs::{self, Source};
 use super::progress::Progress;
 use super::received::{self, Opened, Received};
 use super::spool::{Kept, Spool};
-use crate::engine::text::Decoder;
-use crate::engine::{Analyzer, Mode};
+use crate::engine::Mode;
 use crate::limits::PARALLEL_LOGS;
+use crate::read::{Logs, Omission, Omissions, Unfinished};
 use crate::report::LogReport;
-use crate::source::unpack::{Member, Unpacker, cut_note};
-
-/// Small enough to be still in the processor's cache when it is analysed.
-const CHUNK_BYTES: usize = 256 * 1024;
-const CHUNKS_AHEAD: usize = 8;
 
 /// Sees all of one log's decoded text, beside the analysis.
-pub(super) trait Watcher {
+pub(super) trait Watcher: Send {
     type Output: Send;
 
     fn push(&mut self, text: &[u8]);
@@ -33,7 +25,7 @@ pub(super) trait Watcher {
 }
 
 /// What came of the inputs, in their order.
-pub(super) struct Reading<T> {
+pub(super) struct Loaded<T> {
     pub logs: Vec<(LogReport, T)>,
     /// For each of `logs`, its text, if there is a spool.
     pub texts: Vec<Option<Kept>>,
@@ -42,194 +34,104 @@ pub(super) struct Reading<T> {
     pub omissions: Omissions,
 }
 
-#[derive(Default, Serialize)]
-pub(super) struct Omissions {
-    /// Files in folders and archives that are no logs.
-    pub skipped: Vec<Omission>,
-    /// What could not be read, or not to its end.
-    pub errors: Vec<Omission>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Omission {
-    pub name: String,
-    pub cause: String,
-}
-
-enum Outcome<T> {
-    Log(Box<LogReport>, T, Option<Kept>),
+/// One of the things that a source held.
+enum Content<L> {
+    Log(L, Option<Kept>),
     Received(Box<Received>),
-    Skipped(Omission),
-    Error(Omission),
+    Omitted(Omissions),
 }
 
-/// From a lane's reader to its analyser.
-enum Event {
-    /// What follows comes from the source with this index.
-    Source(usize),
-    /// A log with this name begins.
-    Begin(String),
-    Text(Vec<u8>),
-    /// Holds why the log ended early, if it did.
-    End(Option<String>),
-    Received(Box<Received>),
-    Skipped(Omission),
-    Error(Omission),
-}
-
-/// Reads `arguments`, or standard input if there is none. `watch` makes a watcher from a log's name.
+/// Reads `arguments`, or standard input if there is none. `watch` makes a watcher for each log.
 pub(super) fn all<W: Watcher>(
     arguments: &[PathBuf],
     mode: Mode,
     spool: Option<&Spool>,
-    watch: &(impl Fn(&str) -> W + Sync),
-) -> Reading<W::Output> {
+    watch: &(impl Fn() -> W + Sync),
+) -> Loaded<W::Output> {
     let arguments = inputs::or_default(arguments);
     let sources = inputs::expand(&arguments);
     let progress = Progress::new(sources.iter().map(Source::size).sum());
     let lanes = thread::available_parallelism().map_or(1, usize::from).min(PARALLEL_LOGS).min(sources.len());
-    let next = AtomicUsize::new(0);
+    let taken = AtomicUsize::new(0);
+    let next = || Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < sources.len());
 
-    let mut outcomes: Vec<_> = thread::scope(|scope| {
+    let mut contents: Vec<_> = thread::scope(|scope| {
+        let (sources, progress) = (&sources, &progress);
         let start_lane = |_| {
-            let ((events, received), (recycle, spares)) = (mpsc::sync_channel(CHUNKS_AHEAD), mpsc::channel());
-            scope.spawn(|| Reader { events, spares }.run(&sources, &next, &progress, spool));
-            scope.spawn(move || analyse(&received, &recycle, mode, spool, watch))
+            let (sender, unfinished) = mpsc::sync_channel(0);
+            scope.spawn(move || {
+                while let Some(index) = next() {
+                    // Only a panic ends the other thread early, and joining it reports that.
+                    read(&sources[index], mode, progress, spool, watch, |it| drop(sender.send((index, it))));
+                }
+            });
+            scope.spawn(|| unfinished.into_iter().map(|(index, content)| (index, finish(content))).collect::<Vec<_>>())
         };
         let lanes: Vec<_> = (0..lanes).map(start_lane).collect();
         lanes.into_iter().flat_map(|lane| lane.join().unwrap_or_else(|panic| panic::resume_unwind(panic))).collect()
     });
     progress.clear();
-    outcomes.sort_by_key(|(source, _)| *source);
+    contents.sort_by_key(|(source, _)| *source);
 
-    let mut reading =
-        Reading { logs: Vec::new(), texts: Vec::new(), received: Vec::new(), omissions: Omissions::default() };
+    let mut all = Loaded { logs: Vec::new(), texts: Vec::new(), received: Vec::new(), omissions: Omissions::default() };
     let mut is_barren = vec![true; arguments.len()];
-    for (source, outcome) in outcomes {
-        is_barren[sources[source].argument] &= matches!(outcome, Outcome::Skipped(_));
-        match outcome {
-            Outcome::Log(report, watched, text) => {
-                reading.logs.push((*report, watched));
-                reading.texts.push(text);
+    for (source, content) in contents {
+        is_barren[sources[source].argument] &= matches!(&content, Content::Omitted(it) if it.errors.is_empty());
+        match content {
+            Content::Log(log, text) => {
+                all.logs.push(log);
+                all.texts.push(text);
             }
-            Outcome::Received(received) => reading.received.push((reading.logs.len(), *received)),
-            Outcome::Skipped(omission) => reading.omissions.skipped.push(omission),
-            Outcome::Error(omission) => reading.omissions.errors.push(omission),
+            Content::Received(received) => all.received.push((all.logs.len(), *received)),
+            Content::Omitted(Omissions { skipped, errors }) => {
+                all.omissions.skipped.extend(skipped);
+                all.omissions.errors.extend(errors);
+            }
         }
     }
     for (path, _) in arguments.iter().zip(is_barren).filter(|(_, is_barren)| *is_barren) {
-        reading.omissions.errors.push(Omission { name: inputs::name(path), cause: "it holds no text log".to_owned() });
+        all.omissions.errors.push(Omission { name: inputs::name(path), cause: "it holds no text log".to_owned() });
     }
-    reading
+    all
 }
 
-fn analyse<W: Watcher>(
-    events: &Receiver<Event>,
-    recycle: &Sender<Vec<u8>>,
+fn read<W: Watcher>(
+    source: &Source,
     mode: Mode,
+    progress: &Progress,
     spool: Option<&Spool>,
-    watch: impl Fn(&str) -> W,
-) -> Vec<(usize, Outcome<W::Output>)> {
-    let (mut outcomes, mut source, mut open) = (Vec::new(), 0, None);
-    let mut kept = Kept::default();
-    for event in events {
-        match event {
-            Event::Source(index) => source = index,
-            Event::Begin(name) => open = Some((Analyzer::with_mode(&name, mode), watch(&name))),
-            Event::Text(text) => {
-                if let Some((analyzer, watcher)) = &mut open {
-                    analyzer.push(&text);
-                    watcher.push(&text);
-                    spool.inspect(|spool| spool.keep(&mut kept, &text));
-                }
-                // The reader may have finished.
-                let _ = recycle.send(text);
-            }
-            Event::End(cut) => {
-                let Some((analyzer, watcher)) = open.take() else { continue };
-                let mut report = analyzer.finish();
-                report.notes.extend(cut.as_deref().map(cut_note));
-                let watched = watcher.finish(&mut report);
-                let text = spool.map(|_| std::mem::take(&mut kept));
-                outcomes.push((source, Outcome::Log(Box::new(report), watched, text)));
-            }
-            Event::Received(received) => outcomes.push((source, Outcome::Received(received))),
-            Event::Skipped(omission) => outcomes.push((source, Outcome::Skipped(omission))),
-            Event::Error(omission) => outcomes.push((source, Outcome::Error(omission))),
-        }
-    }
-    outcomes
-}
-
-/// Replaces `chunk` with the next one, which is short only at the end. `read_to_end` would first zero every byte.
-fn fill(chunk: &mut Vec<u8>, reader: &mut impl Read) -> io::Result<()> {
-    chunk.resize(CHUNK_BYTES, 0);
-    let mut filled = 0;
-    let outcome = loop {
-        match reader.read(&mut chunk[filled..]) {
-            Ok(count) if count == 0 || filled + count == CHUNK_BYTES => {
-                filled += count;
-                break Ok(());
-            }
-            Ok(count) => filled += count,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => break Err(error),
+    watch: impl Fn() -> W,
+    send: impl Fn(Content<(Unfinished, W)>),
+) {
+    let name = source.name.clone();
+    let mut logs = match source.open(progress).and_then(|input| received::open(input, spool)) {
+        Ok(Opened::Logs(input)) => Logs::new(name, input, mode),
+        Ok(Opened::Report(received)) => return send(Content::Received(received)),
+        Err(cause) => {
+            return send(Content::Omitted(Omissions { skipped: Vec::new(), errors: vec![Omission { name, cause }] }));
         }
     };
-    chunk.truncate(filled);
-    outcome
+    logs.found = source.found;
+    loop {
+        let (mut watcher, mut kept) = (watch(), Kept::default());
+        let Some(log) = logs.next(|text| {
+            watcher.push(text);
+            spool.inspect(|spool| spool.keep(&mut kept, text));
+        }) else {
+            return send(Content::Omitted(logs.omissions));
+        };
+        send(Content::Log((log, watcher), spool.map(|_| kept)));
+    }
 }
 
-struct Reader {
-    events: SyncSender<Event>,
-    spares: Receiver<Vec<u8>>,
-}
-
-impl Reader {
-    fn run(self, sources: &[Source], next: &AtomicUsize, progress: &Progress, spool: Option<&Spool>) {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(source) = sources.get(index) else { return };
-            self.send(Event::Source(index));
-            match source.open(progress).and_then(|input| received::open(input, spool)) {
-                Ok(Opened::Report(received)) => self.send(Event::Received(received)),
-                Ok(Opened::Logs(input)) => Unpacker::new(source.name.clone(), input).for_each(|member| match member {
-                    Ok(member) => self.read(member, source.found),
-                    Err(lost) => self.send(Event::Error(Omission { name: lost.name, cause: lost.cause })),
-                }),
-                Err(cause) => self.send(Event::Error(Omission { name: source.name.clone(), cause })),
-            }
+fn finish<W: Watcher>(content: Content<(Unfinished, W)>) -> Content<(LogReport, W::Output)> {
+    match content {
+        Content::Log((log, watcher), text) => {
+            let mut report = log.finish();
+            let watched = watcher.finish(&mut report);
+            Content::Log((report, watched), text)
         }
-    }
-
-    fn read(&self, Member { name, archived, mut reader }: Member, found: bool) {
-        let (mut decoder, mut begun) = (Decoder::default(), false);
-        loop {
-            let mut chunk = self.spares.try_recv().unwrap_or_default();
-            let cut = fill(&mut chunk, &mut reader).err();
-            let (cut, last) = (cut.as_ref().map(inputs::describe), cut.is_some() || chunk.len() < CHUNK_BYTES);
-            if let Err(not_text) = decoder.decode(&mut chunk, last) {
-                return self.send(match cut {
-                    None if archived || found => Event::Skipped(Omission { name, cause: not_text.0.to_owned() }),
-                    _ => Event::Error(Omission { name, cause: cut.unwrap_or_else(|| not_text.to_string()) }),
-                });
-            }
-            if !begun && (last || !chunk.is_empty()) {
-                begun = true;
-                self.send(Event::Begin(name.clone()));
-            }
-            self.send(Event::Text(chunk));
-            if last {
-                self.send(Event::End(cut.clone()));
-                return cut
-                    .into_iter()
-                    .for_each(|cause| self.send(Event::Error(Omission { name: name.clone(), cause })));
-            }
-        }
-    }
-
-    fn send(&self, event: Event) {
-        // Only a panic ends the analyser early, and joining it reports that.
-        let _ = self.events.send(event);
+        Content::Received(received) => Content::Received(received),
+        Content::Omitted(omissions) => Content::Omitted(omissions),
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::read::Omissions;
+use crate::read::Omissions;
 use crate::export::defuse;
 use crate::limits::SKIPPED_SHOWN;
 use crate::report::format::input_name;

@@ -57,7 +57,7 @@ impl Options {
         let lines = Mutex::default();
         let mut base = Vec::new();
         if !self.baseline.is_empty() {
-            let reading = read::all(&self.baseline, Mode::Normal, None, &|_| BaselineLog {
+            let reading = read::all(&self.baseline, Mode::Normal, None, &|| BaselineLog {
                 lines: Lines::default(),
                 all: &lines,
             });

@@ -6,20 +6,26 @@ mod cause;
 mod choose;
 mod detectors;
 mod finding;
+#[doc(hidden)]
 pub mod fingerprint;
 mod general;
 mod headline;
 mod pattern;
 mod rank;
+#[doc(hidden)]
 pub mod redact;
 mod runner;
 mod scan;
 mod service;
 mod stack;
 mod test_report;
+#[doc(hidden)]
 pub mod text;
 
 #[cfg(all(target_arch = "wasm32", feature = "worker"))]
 pub(crate) use analyzer::SAMPLE;
-pub use analyzer::{Analyzer, Mode, analyze, warm_up};
+pub use analyzer::{Analyzer, analyze};
+#[doc(hidden)]
+pub use analyzer::{Mode, warm_up};
+#[doc(hidden)]
 pub use choose::choose_cause;

@@ -3,7 +3,7 @@
 use super::summary;
 use crate::engine::text::Line;
 use crate::limits::{SHARED_CONTEXT_LINES, SHARED_LINES, SHARED_WHOLE_BYTES, SHARED_WHOLE_LINES};
-use crate::report::{Evidence, Extent, Report, Role, Span, View, sort_by_key};
+use crate::report::{Evidence, Extent, Report, Role, Span, View};
 
 /// The evidence is of one occurrence. This many of the chosen failure's get a line each.
 const QUOTED_OCCURRENCES: usize = 10;
@@ -53,7 +53,7 @@ pub fn wanted_lines(report: &Report, view: &View, extent: Extent) -> Vec<Wanted>
             wanted.push(Wanted { log, span: Span { first, last } });
         }
     }
-    sort_by_key(&mut wanted, |&wanted| wanted);
+    wanted.sort_unstable();
     wanted.dedup_by(|next, kept| {
         let joins = next.log == kept.log && next.span.first <= kept.span.last + 1;
         if joins {

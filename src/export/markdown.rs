@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::defuse;
 use super::summary::{self, Part};
 use crate::report::format::{clip, count};
-use crate::report::{Evidence, Group, Role, Shared, sort_by_key};
+use crate::report::{Evidence, Group, Role, Shared};
 
 /// What could end the address of a Markdown link.
 const UNSAFE_IN_ADDRESS: &AsciiSet =
@@ -102,7 +102,7 @@ impl Writer<'_> {
         self.rows(group, |_| true);
         let Some((_, failure)) = group.failures(&self.shared.report.logs).next() else { return };
         let mut lines: Vec<_> = failure.evidence.iter().filter(|line| line.role != Role::Noise).collect();
-        sort_by_key(&mut lines, |line| (line.role, line.line.abs_diff(failure.line)));
+        lines.sort_by_key(|line| (line.role, line.line.abs_diff(failure.line)));
         self.lines(lines);
         if let Some(command) = &failure.command {
             self.block("To reproduce:");
@@ -179,7 +179,7 @@ impl Writer<'_> {
     fn lines(&mut self, mut lines: Vec<&Evidence>) {
         let more = lines.len().saturating_sub(self.detail.lines) as u64;
         lines.truncate(self.detail.lines);
-        sort_by_key(&mut lines, |line| line.line);
+        lines.sort_by_key(|line| line.line);
         let width = lines.last().map_or(0, |last| last.line.to_string().len());
         let numbered = lines.iter().map(|line| format!("{:>width$} | {}", line.line, self.short(&line.text)));
         let more = (more > 0).then(|| format!("{:>width$} | ({})", "…", count(more, "more line")));

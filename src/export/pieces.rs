@@ -1,7 +1,7 @@
 //! A report taken apart into pieces, the most useful first. A link holds as many as fit.
 
 use super::summary;
-use crate::report::{Failure, LogReport, Member, Role, Shared, sort_by_key};
+use crate::report::{Failure, LogReport, Member, Role, Shared};
 
 /// Where a failure is in a report.
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +93,7 @@ pub(super) fn pieces(shared: &Shared) -> Vec<(Tier, Piece)> {
     for (index, log) in report.logs.iter().enumerate() {
         list.add_log(shared, index, log);
     }
-    sort_by_key(&mut list.0, |&(tier, order, _)| (tier, order));
+    list.0.sort_by_key(|&(tier, order, _)| (tier, order));
     list.0.into_iter().map(|(tier, _, piece)| (tier, piece)).collect()
 }
 
@@ -161,11 +161,11 @@ impl List {
         let selection = view.selection.filter(|_| view.log == index);
         let bookmarks = view.bookmarks.iter().filter(|bookmark| bookmark.log == index);
         let mut bookmarks: Vec<_> = bookmarks.map(|bookmark| bookmark.line).collect();
-        sort_by_key(&mut bookmarks, |&line| line);
+        bookmarks.sort_unstable();
         let causes = log.failures.iter().map(|failure| failure.line);
         let mut anchors: Vec<_> = causes.chain(selection.map(|span| span.first)).chain(bookmarks.clone()).collect();
         anchors.push(log.lines);
-        sort_by_key(&mut anchors, |&line| line);
+        anchors.sort_unstable();
         let chosen = summary::failure_in_view(report, view).filter(|_| view.log == index);
         let occurrences = chosen.map_or(&[][..], |failure| &failure.occurrences);
         let block = chosen.and_then(|_| summary::other_occurrence(report, view));

@@ -5,11 +5,12 @@ mod fields;
 mod validate;
 mod wire;
 
+use std::io::Read;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use flate2::{Compress, Compression, FlushCompress, Status};
-use miniz_oxide::inflate::TINFLStatus;
-use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
+use flate2::bufread::ZlibDecoder;
+use flate2::{Compress, Compression, Crc, Decompress, FlushCompress, Status};
 
 use crate::limits::{LINK_DECODED_BYTES, LINK_MEMORY_BYTES};
 use crate::report::Shared;
@@ -123,10 +124,10 @@ fn leading_number(text: &str) -> Result<(u32, &str), Error> {
     }
 }
 
-/// CRC-32, a bit at a time: a library's tables would weigh more in the page than this whole module.
 fn checksum(text: &str) -> String {
-    let step = |crc: u32, _| (crc >> 1) ^ if crc & 1 == 1 { 0xedb8_8320 } else { 0 };
-    format!("{:08x}", !text.bytes().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(byte), step)))
+    let mut crc = Crc::new();
+    crc.update(text.as_bytes());
+    format!("{:08x}", crc.sum())
 }
 
 fn deflate(bytes: &[u8]) -> Vec<u8> {
@@ -139,23 +140,15 @@ fn deflate(bytes: &[u8]) -> Vec<u8> {
     packed
 }
 
-/// `miniz_oxide` cannot deflate with a dictionary, but its inflater is the smaller one, and the page needs no more.
-fn inflate(mut packed: &[u8]) -> Result<Vec<u8>, Error> {
-    // A dictionary is output that came before.
-    let (mut inflater, mut bytes, mut end) = (DecompressorOxide::new(), DICTIONARY.to_vec(), DICTIONARY.len());
-    let most = DICTIONARY.len() + LINK_DECODED_BYTES;
-    while bytes.len() < most {
-        bytes.resize((2 * bytes.len()).min(most), 0);
-        let flags = inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
-        let (status, read, written) = decompress(&mut inflater, packed, &mut bytes, end, flags);
-        (packed, end) = (&packed[read..], end + written);
-        match status {
-            TINFLStatus::Done => return Ok(bytes[DICTIONARY.len()..end].to_vec()),
-            TINFLStatus::HasMoreOutput => {}
-            _ => return Err(Error::Altered),
-        }
-    }
-    Err(Error::TooLarge)
+fn inflate(packed: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut inflater = Decompress::new(false);
+    inflater.set_dictionary(DICTIONARY).expect("a new stream takes a dictionary");
+    let mut bytes = Vec::new();
+    ZlibDecoder::new_with_decompress(packed, inflater)
+        .take(LINK_DECODED_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|_| Error::Altered)?;
+    if bytes.len() > LINK_DECODED_BYTES { Err(Error::TooLarge) } else { Ok(bytes) }
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -44,7 +44,7 @@ impl LogReport {
         let evidence = failures().flat_map(|failure| &failure.evidence).chain(matches.flat_map(|known| &known.lines));
         let mut lines: Vec<_> =
             evidence.chain(&self.verdict.evidence).chain(&self.ending).chain(&self.excerpt).collect();
-        super::sort_by_key(&mut lines, |quoted| quoted.line);
+        lines.sort_by_key(|quoted| quoted.line);
         lines.dedup_by_key(|quoted| quoted.line);
         lines
     }

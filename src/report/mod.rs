@@ -12,6 +12,7 @@ mod known;
 mod log;
 mod obstacle;
 mod shared;
+#[cfg(feature = "engine")]
 mod sort;
 mod view;
 
@@ -25,6 +26,7 @@ pub use known::{HitCounts, KnownIssue, KnownMatch};
 pub use log::{Fact, LogReport, Outcome, Step, Verdict};
 pub use obstacle::{Link, Obstacle, TokenNeed};
 pub use shared::{Extent, LeftOut, Mask, MaskKind, Masking, Shared};
+#[cfg(feature = "engine")]
 pub(crate) use sort::sort_by_key;
 pub use view::{Bookmark, Filter, Pattern, View};
 

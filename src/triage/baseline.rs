@@ -9,7 +9,7 @@ use super::group::fingerprints;
 use crate::engine::fingerprint::mask;
 use crate::engine::text::Line;
 use crate::limits::{BASELINE_LINES, LINE_BYTES};
-use crate::report::{Baseline, Failure, Gone, LogReport, Novelty, Outcome, Reason, Role, sort_by_key};
+use crate::report::{Baseline, Failure, Gone, LogReport, Novelty, Outcome, Reason, Role};
 
 /// The lines of a run, without their order, times and ids.
 #[derive(Default)]
@@ -95,7 +95,7 @@ fn has_no_new_line(failure: &Failure, lines: &Lines) -> bool {
 }
 
 /// Moves shared failures below the new ones, with a reason whose weight keeps the scores in order.
-fn demote(failures: &mut Vec<Failure>) {
+fn demote(failures: &mut [Failure]) {
     // A log from a link may have been compared before.
     for failure in failures.iter_mut() {
         failure.reasons.retain(|reason| reason.signal != Novelty::Shared.describe());
@@ -105,7 +105,7 @@ fn demote(failures: &mut Vec<Failure>) {
     for failure in failures.iter_mut().filter(|failure| failure.novelty == Some(Novelty::Shared)) {
         failure.reasons.push(Reason { signal: Novelty::Shared.describe().to_owned(), weight: -spread - 1 });
     }
-    sort_by_key(failures, |failure| failure.novelty == Some(Novelty::Shared));
+    failures.sort_by_key(|failure| failure.novelty == Some(Novelty::Shared));
 }
 
 #[cfg(test)]

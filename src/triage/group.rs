@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{near, traits};
-use crate::report::{Choice, Failure, Group, LogReport, Member, Novelty, Report, sort_by_key};
+use crate::report::{Choice, Failure, Group, LogReport, Member, Novelty, Report};
 
 /// Groups the failures of `logs`: those with equal fingerprints, and those whose test names one log ties together.
 pub fn group(logs: Vec<LogReport>) -> Report {
@@ -16,7 +16,7 @@ pub fn group(logs: Vec<LogReport>) -> Report {
 /// As [`group`], then applies `choices` in order. The report keeps the choices that concern these logs.
 pub fn group_with(logs: Vec<LogReport>, choices: &[Choice]) -> Report {
     let (mut groups, choices) = join_and_choose(&logs, choices);
-    sort_by_key(&mut groups, |group| rank(group, &logs));
+    groups.sort_by_cached_key(|group| rank(group, &logs));
     traits::describe(&mut groups, &logs);
     near::suggest(&mut groups, &logs);
     Report { logs, groups, choices, ..Report::default() }
@@ -123,7 +123,7 @@ fn split_name(fingerprint: &str, digests: &[String]) -> Name {
 
 impl Part {
     fn into_group(mut self, logs: &[LogReport]) -> Group {
-        sort_by_key(&mut self.members, |(member, _)| *member);
+        self.members.sort_by_key(|(member, _)| *member);
         let mut holders: Vec<usize> = self.members.iter().map(|(member, _)| member.log).collect();
         holders.dedup();
 

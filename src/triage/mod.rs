@@ -18,7 +18,6 @@ mod traits;
 
 pub use group::{group, group_with};
 
-use crate::report::sort_by_key;
 
 /// The text of a small file, such as a list of known issues. PowerShell saves those as UTF-16.
 pub(crate) fn decode(bytes: &[u8]) -> String {
@@ -31,9 +30,9 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 }
 
 /// The different items, in order.
-fn distinct<T: Ord + Clone>(items: impl Iterator<Item = T>) -> Vec<T> {
+fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut items: Vec<T> = items.collect();
-    sort_by_key(&mut items, T::clone);
+    items.sort_unstable();
     items.dedup();
     items
 }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::limits::{NEAR_CROWD, NEAR_GROUPS, NEAR_MATCHES};
 use crate::report::format::clip;
-use crate::report::{Failure, Group, LogReport, NearMatch, sort_by_key};
+use crate::report::{Failure, Group, LogReport, NearMatch};
 
 /// Tests of one failure that are compared. A cause that breaks more is not about its tests.
 const TESTS: usize = 4;
@@ -63,9 +63,9 @@ impl Index {
                 found.push((likeness, *index, reason));
             }
         }
-        sort_by_key(&mut found, |(likeness, index, _)| (*index, *likeness));
+        found.sort_by_key(|(likeness, index, _)| (*index, *likeness));
         found.dedup_by_key(|(_, index, _)| *index);
-        sort_by_key(&mut found, |(likeness, ..)| *likeness);
+        found.sort_by_key(|(likeness, ..)| *likeness);
         found
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::limits::{GROUP_TRAITS, TRAIT_WORDS};
-use crate::report::{Group, LogReport, Trait, sort_by_key};
+use crate::report::{Group, LogReport, Trait};
 use crate::triage::distinct;
 
 /// Words in a log's name that say nothing about its job.
@@ -65,7 +65,7 @@ fn best(mut traits: Vec<Trait>) -> Vec<Trait> {
         JOB => 1,
         _ => 2,
     };
-    sort_by_key(&mut traits, |held| (held.spared, order(held), usize::MAX - held.value.len()));
+    traits.sort_by_cached_key(|held| (held.spared, order(held), usize::MAX - held.value.len()));
     let mut kept: Vec<Trait> = Vec::new();
     for held in traits {
         let value = held.value.to_lowercase();

@@ -41,7 +41,7 @@ pub struct Load {
 }
 
 /// What is known of a log before its text.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Origin {
     pub name: String,
     /// The address that it is fetched from.
@@ -154,10 +154,10 @@ pub struct LogWriter<'a> {
 
 impl LogWriter<'_> {
     /// `origin` is where these very bytes stand in [`Origin::original`], if they do.
-    pub async fn push(&mut self, decoded: &[u8], origin: Option<u64>) -> Result<(), Cancelled> {
+    pub async fn push(&mut self, decoded: &[u8], origin: Option<u64>) {
         for (chunk, offset) in decoded.chunks(FEED_BYTES).zip((0..).step_by(FEED_BYTES)) {
             if self.load.is_cancelled() {
-                return Err(Cancelled);
+                return;
             }
             // A log may be closed while it loads; the input's other logs are still wanted.
             if self.load.worker.logs.is_open(self.reading.id) {
@@ -165,15 +165,11 @@ impl LogWriter<'_> {
             }
             breathe().await;
         }
-        Ok(())
     }
 
-    /// Tells the user what was cut, skipped or left out.
-    pub fn note(&mut self, sentence: impl Into<String>) {
-        self.notes.push(sentence.into());
-    }
-
-    pub async fn finish(self) -> LogId {
+    /// `notes` tell the user what was cut, skipped or left out.
+    pub async fn finish(mut self, notes: Vec<String>) -> LogId {
+        self.notes = notes;
         let id = self.reading.id;
         drop(self);
         breathe().await;
@@ -196,7 +192,7 @@ impl Drop for LogWriter<'_> {
         self.text.finish();
         self.scan.take().into_iter().for_each(|scan| self.load.worker.triage.scanned(self.reading.id, scan));
         if self.load.is_cancelled() {
-            self.note("Cancelled: only the start of this log was read.");
+            self.notes.push("Cancelled: only the start of this log was read.".to_owned());
         }
         let name = self.reading.progress.borrow().name.clone();
         let job = Job { log: self.reading.id, name, notes: std::mem::take(&mut self.notes) };

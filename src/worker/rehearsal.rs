@@ -15,13 +15,13 @@ use crate::report::Report;
 impl Handle<Rehearse> for Call {
     async fn handle(&self, _: Rehearse) -> Result<Snapshot, Problem> {
         engine::warm_up();
-        let understudy = Rc::new(Worker { is_mute: true, ..Worker::default() });
+        let scratch = Rc::new(Worker { is_mute: true, ..Worker::default() });
         let sample = File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(engine::SAMPLE)), "sample");
-        let load = Load::new(understudy.clone(), sample.into_iter().map(Into::into).collect());
+        let load = Load::new(scratch.clone(), sample.into_iter().map(Into::into).collect());
         sources::open(Input::Files, &load).await;
-        understudy.publish();
+        scratch.publish();
         self.triage.read_settings().await;
-        let logs = understudy.log_ids().into_iter().map(|id| LogStatus { id, has_text: false, loading: false });
-        Ok(Snapshot { report: Report::clone(&understudy.report()), logs: logs.collect() })
+        let logs = scratch.log_ids().into_iter().map(|id| LogStatus { id, has_text: false, loading: false });
+        Ok(Snapshot { report: Report::clone(&scratch.report()), logs: logs.collect() })
     }
 }

@@ -151,6 +151,29 @@ fn damage_is_never_silent() {
 }
 
 #[test]
+fn a_large_window_is_read_and_a_larger_one_is_not_called_damage() {
+    // A frame of one raw block, whose header asks for a window of 2^`bits` bytes, as `zstd --long=BITS` writes to a pipe.
+    let frame = |bits: u8| [&b"\x28\xb5\x2f\xfd\0"[..], &[(bits - 10) << 3], b"\x19\0\0ok\n"].concat();
+    assert_eq!(unpack(&frame(30)).texts, ["ok\n"]);
+    assert_eq!(unpack(include_bytes!("large-dictionary.xz")).texts, ["ok\n"]);
+    let errors = unpack(&frame(33)).errors;
+    assert_eq!(errors, ["in: the zstd data needs more than 2048 MiB of memory to unpack; unpack it first"]);
+}
+
+#[test]
+fn the_library_unpacks_and_decodes_before_it_analyses() {
+    let log = "\u{feff}ok\r\nsrc/a.c:3:1: error: unknown type name 'money'\r\n";
+    let utf16: Vec<u8> = log.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let cut = gzip(steps());
+    let packed = zip(&[("a.gz", &gzip(&utf16)), ("b.png", b"\x89PNG\r\n\x1a\n\0\0"), ("c", &utf16), ("d", &cut[..999])]);
+    let faultline::Analysis { report, omissions, .. } = faultline::analyze("in", Cursor::new(packed));
+    let names = |omissions: &[faultline::Omission]| omissions.iter().map(|it| it.name.clone()).collect::<Vec<_>>();
+    assert_eq!((names(&omissions.skipped), names(&omissions.errors)), (vec!["in/b.png".into()], vec!["in/d".into()]));
+    assert_eq!((report.groups.len(), report.logs[0].failures[0].line, report.logs[1].failures[0].line), (1, 2, 2));
+    assert!(report.logs[2].notes[0].starts_with("This log is cut"));
+}
+
+#[test]
 fn archives_nest() {
     let long = format!("{}/c.log", "deep".repeat(40));
     let inner = gzip(tar(&[("./b.log.zst", &zstd("b\n")), (&long, b"c\n"), ("d.zip", &zip(&[("e", b"e\n")]))]));

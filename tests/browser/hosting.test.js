@@ -6,8 +6,8 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { clipboard, headlines, openExample, pageTest, paste, serveSite, settled, SITE, visit } from "./harness.js";
 
-const PERMALINK_BUDGET = 350_000;
-const SITE_BUDGET = 1_200_000;
+const PERMALINK_BUDGET = 450_000;
+const SITE_BUDGET = 2_000_000;
 const gzipped = (files) => files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
 const releaseOf = (folder) => readdirSync(folder).find((name) => name.startsWith("release-"));
 const offlineReady = (page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");

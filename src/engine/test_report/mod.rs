@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use self::cases::Cases;
 use self::markup::Markup;
 use super::pattern::pattern;
-use crate::report::{LogReport, Outcome, Verdict, sort_by_key};
+use crate::report::{LogReport, Outcome, Verdict};
 
 /// A licence in a comment may come before the root element.
 const HEAD_BYTES: usize = 4096;
@@ -86,7 +86,7 @@ impl Intake {
                 [&mut occurrence.line].into_iter().chain(&mut occurrence.copies).for_each(renumber);
             }
             failure.evidence.iter_mut().for_each(|evidence| renumber(&mut evidence.line));
-            sort_by_key(&mut failure.evidence, |evidence| (evidence.line, evidence.role));
+            failure.evidence.sort_by_key(|evidence| (evidence.line, evidence.role));
             failure.evidence.dedup_by_key(|evidence| evidence.line);
         }
         let outcome = match log.failures.is_empty() {

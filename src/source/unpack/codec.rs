@@ -9,7 +9,7 @@ use lzma_rust2::{Action, Status, XzStream};
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use super::stream::{buffered, cut_short, explain};
+use super::stream::{buffered, cut_short, explain, fault};
 use crate::limits::WINDOW_BYTES;
 
 #[derive(Clone, Copy)]
@@ -85,10 +85,16 @@ impl Read for Explained {
         match (self.end.take(), error) {
             (Some(Err(outer)), _) => Err(outer),
             (_, None) => Ok(0),
+            (_, Some(error)) if error.kind() == io::ErrorKind::OutOfMemory => Err(window_too_large(self.format)),
             (Some(Ok(())), Some(_)) => Err(cut_short(self.format)),
             (None, Some(error)) => Err(explain(self.format, error)),
         }
     }
+}
+
+fn window_too_large(format: &str) -> io::Error {
+    let mib = WINDOW_BYTES >> 20;
+    fault(format!("the {format} data needs more than {mib} MiB of memory to unpack; unpack it first"))
 }
 
 /// Reads member after member, and like `gzip` ignores the padding that tapes and uploaders add after the last.
@@ -157,6 +163,7 @@ impl<R: BufRead> Zstd<R> {
             Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) => {
                 io::copy(&mut self.packed.by_ref().take(length.into()), &mut io::sink()).map(drop)
             }
+            Err(FrameDecoderError::WindowSizeTooBig { .. }) => Err(io::ErrorKind::OutOfMemory.into()),
             outcome => outcome.map_err(io::Error::other),
         }
     }

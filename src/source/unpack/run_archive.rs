@@ -7,7 +7,6 @@
 //! test (linux)/system.txt
 //! ```
 
-use crate::report::sort_by_key;
 use std::collections::{HashMap, HashSet};
 
 /// GitHub cuts the job's name in a file's name at about this length.
@@ -42,7 +41,7 @@ pub fn arrange<T>(files: Vec<(String, T)>) -> Vec<(String, Vec<T>)> {
         }
     }
     let in_order = |(name, mut steps): (String, Vec<(i64, T)>)| {
-        sort_by_key(&mut steps, |(step, _)| *step);
+        steps.sort_by_key(|(step, _)| *step);
         (name, steps.into_iter().map(|(_, file)| file).collect())
     };
     logs.into_iter().map(in_order).collect()

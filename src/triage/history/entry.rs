@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::engine::{fingerprint, redact};
 use crate::limits::{HISTORY_CHARS, HISTORY_FAILURES, HISTORY_LINES, HISTORY_STEPS};
 use crate::report::format::clip;
-use crate::report::{Failure, LogReport, Outcome, Role, Step, Tolerance, sort_by_key};
+use crate::report::{Failure, LogReport, Outcome, Role, Step, Tolerance};
 
 /// The version of an entry and of the file. A new field needs no new version.
 pub const VERSION: u32 = 1;
@@ -86,9 +86,9 @@ fn scrubbed(text: &str) -> String {
 
 fn cut_down(failure: &Failure) -> Failure {
     let mut evidence: Vec<_> = failure.evidence.iter().filter(|line| line.role < Role::Context).cloned().collect();
-    sort_by_key(&mut evidence, |line| line.role);
+    evidence.sort_by_key(|line| line.role);
     evidence.truncate(HISTORY_LINES);
-    sort_by_key(&mut evidence, |line| line.line);
+    evidence.sort_by_key(|line| line.line);
     let mut kept = Failure {
         fingerprint: failure.fingerprint.clone(),
         headline: failure.headline.clone(),

@@ -14,7 +14,7 @@ use super::group::{fingerprints, join_and_choose};
 use super::known::Rules;
 use super::near::{Index, Likeness};
 use crate::limits::{HISTORY_LOGS, NEAR_MATCHES};
-use crate::report::{Choice, Failure, Group, HitCounts, LogReport, Report, Seen, Similar, sort_by_key};
+use crate::report::{Choice, Failure, Group, HitCounts, LogReport, Report, Seen, Similar};
 use crate::triage::distinct;
 
 const DAY: i64 = 24 * 60 * 60 * 1000;
@@ -60,7 +60,7 @@ impl History {
     /// The digests of the logs that were added first, as far as there are too many.
     pub fn surplus(&self) -> Vec<String> {
         let mut order: Vec<usize> = (0..self.len()).collect();
-        sort_by_key(&mut order, |index| self.times[*index].1);
+        order.sort_by_key(|index| self.times[*index].1);
         order
             .iter()
             .take(self.len().saturating_sub(HISTORY_LOGS))
@@ -97,7 +97,7 @@ impl Past<'_> {
         let mut all: Vec<_> = (self.groups.iter())
             .filter_map(|group| Some((self.seen(group), self.failures(group).find(|failure| wanted(failure))?)))
             .collect();
-        sort_by_key(&mut all, |(seen, _)| std::cmp::Reverse(seen.last));
+        all.sort_by_key(|(seen, _)| std::cmp::Reverse(seen.last));
         all
     }
 

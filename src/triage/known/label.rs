@@ -3,7 +3,7 @@
 use super::dialect::Scope;
 use super::rules::{Rule, Rules};
 use super::scan::{Findings, Progress};
-use crate::report::{Evidence, Failure, KnownMatch, LogReport, Role, Span, sort_by_key};
+use crate::report::{Evidence, Failure, KnownMatch, LogReport, Role, Span};
 
 /// Labels the failures of `log` that a known issue matches. It hides and reorders nothing.
 pub fn label(log: &mut LogReport, findings: &Findings) {
@@ -31,7 +31,7 @@ fn label_with(log: &mut LogReport, rule: &Rule, progress: &Progress, of_text: Op
     for hit in &progress.hits {
         lines.extend(hit.iter().enumerate().map(|(step, line)| (line.line, step + 1 < hit.len(), hit.as_slice())));
     }
-    sort_by_key(&mut lines, |(line, ..)| *line);
+    lines.sort_by_key(|(line, ..)| *line);
     let held_hit = |failure: &Failure, leading: bool| {
         spans(failure).find_map(|span| {
             let inside = lines[lines.partition_point(|(line, ..)| *line < span.first)..].iter();

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::engine::fingerprint::mask;
 use crate::engine::redact;
 use crate::limits::DRAFT_CHARS;
-use crate::report::{Evidence, Failure, Kind, KnownIssue, Role, sort_by_key};
+use crate::report::{Evidence, Failure, Kind, KnownIssue, Role};
 
 /// A rule with less text than this would match too much, so it quotes a further line.
 const TELLING_CHARS: usize = 30;
@@ -23,7 +23,7 @@ pub fn draft(failure: &Failure, raw: impl Fn(u64) -> Option<String>) -> KnownIss
             steps.extend((!pieces.is_empty()).then_some((line.line, pieces)));
         }
     }
-    sort_by_key(&mut steps, |(line, _)| *line);
+    steps.sort_by_key(|(line, _)| *line);
     let steps: Vec<Vec<String>> = steps.into_iter().map(|(_, pieces)| pieces).collect();
 
     let mut issue = KnownIssue { title: Some(failure.headline.clone()), ..KnownIssue::default() };

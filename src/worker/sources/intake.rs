@@ -1,21 +1,23 @@
 //! From a stream of bytes to logs: unpacks it if it is packed, and decodes each file in it.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 
 use js_sys::{Array, Uint8Array};
 use web_sys::Blob;
 
 use super::blob::{self, BlobFile};
 use super::stream::{Bytes, Stream};
-use crate::engine::text::{Decoder, NotText};
+use crate::engine::text::NotText;
 use crate::export::saved;
 use crate::limits::THREAD_BYTES;
 use crate::protocol::logs::Progress;
 use crate::protocol::{Event, LogId, Problem};
+use crate::read::Decoded;
 use crate::source::service::LinkFinder;
 use crate::source::unpack::{self, Input, Member, Unpacker};
 use crate::worker::viewer::Chunks;
-use crate::worker::{Cancelled, Load, LogWriter, Origin, breathe, share};
+use crate::worker::{Cancelled, Load, Origin, breathe, share};
 
 /// How much of an archive is downloaded before it is handed to the browser to hold.
 const SPOOL_BYTES: usize = 4 << 20;
@@ -53,7 +55,7 @@ impl<'a> Intake<'a> {
         self.decode(named, origin, stream, LinkFinder::within(THREAD_BYTES)).await
     }
 
-    pub async fn read_download(
+    pub(super) async fn read_download(
         &self,
         named: &Named,
         mut stream: Stream,
@@ -107,53 +109,31 @@ impl<'a> Intake<'a> {
         &self,
         named: &Named,
         origin: Origin,
-        mut stream: Stream,
+        stream: Stream,
         mut links: LinkFinder,
     ) -> Result<Vec<String>, Cancelled> {
         self.check()?;
-        if let (Some(Err(cause)), true) = (&stream.end, stream.buffer.is_empty()) {
-            self.complain(&format!("Could not read {}", named.name), cause);
-            return Ok(Vec::new());
-        }
-        let has_original = origin.original.is_some();
-        let mut origin = Some(Origin { name: named.name.clone(), source: named.source.clone(), ..origin });
-        let (mut decoder, mut log): (_, Option<LogWriter>) = (Decoder::default(), None);
-        loop {
-            let last = stream.end.is_some();
-            let offset = match decoder.decode(&mut stream.buffer, last) {
-                Ok(offset) => offset.filter(|_| has_original),
-                Err(not_text) => {
-                    self.refuse(named, not_text);
-                    return Ok(Vec::new());
-                }
-            };
-            if let Some(origin) = origin.take_if(|_| last || !stream.buffer.is_empty()) {
-                log = Some(self.load.begin(origin));
+        let origin = Origin { name: named.name.clone(), source: named.source.clone(), ..origin };
+        // It opens with its first text, since until then the file may turn out to be no log.
+        let mut log = None;
+        let take = async |text: &[u8], offset| {
+            if !text.is_empty() {
+                links.push(text);
+                log.get_or_insert_with(|| self.load.begin(origin.clone())).push(text, offset).await;
             }
-            links.push(&stream.buffer);
-            if let Some(log) = &mut log {
-                // Cancel is seen below, where what has been read is kept.
-                log.push(&stream.buffer, offset).await.ok();
-            }
-            if last || self.load.is_cancelled() {
-                break;
-            }
-            stream.advance().await;
-            // Wrappers and runs of NUL can leave nothing to push, and so no turn for Cancel.
             breathe().await;
-        }
-
-        if let Some(mut log) = log {
-            named.note.iter().for_each(|note| log.note(note));
-            if decoder.is_html() {
-                log.note("This is the text of a web page. If the log is missing from it, open the raw log instead.");
+            if self.load.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        match stream.decode(take).await {
+            Decoded::Log { .. } if log.is_none() && self.load.is_cancelled() => {}
+            Decoded::Log { notes, cut } => {
+                cut.inspect(|cause| self.complain(&format!("Only the start of {} could be read", named.name), cause));
+                let log = log.unwrap_or_else(|| self.load.begin(origin));
+                let id = log.finish(named.note.iter().cloned().chain(notes).collect()).await;
+                self.logs.borrow_mut().push(id);
             }
-            if let Some(Err(cause)) = stream.end.filter(|_| !self.load.is_cancelled()) {
-                log.note(unpack::cut_note(&cause));
-                self.complain(&format!("Only the start of {} could be read", named.name), &cause);
-            }
-            let id = log.finish().await;
-            self.logs.borrow_mut().push(id);
+            Decoded::NotText(not_text) => self.refuse(named, not_text),
+            Decoded::Unreadable(cause) => self.complain(&format!("Could not read {}", named.name), &cause),
         }
         self.check().map(|()| links.finish())
     }

@@ -7,7 +7,7 @@ use crate::engine::text::Line;
 use crate::limits::{CHOICES, COMPARED_LINES, LINE_BYTES};
 use crate::protocol::triage::{Choose, Compare, SetBaseline, Undo};
 use crate::protocol::{Handle, Problem};
-use crate::report::{Choice, ComparedRow, Evidence, Member, Span, sort_by_key};
+use crate::report::{Choice, ComparedRow, Evidence, Member, Span};
 use crate::triage::baseline::Lines;
 use crate::triage::compare::compare;
 use crate::worker::viewer::Chunks;
@@ -68,7 +68,7 @@ async fn occurrence_lines(call: &Call, (member, index): (Member, usize)) -> Resu
     // The verdict and the command lie outside the block, and only the first occurrence's are known.
     if index == 0 {
         lines.extend(failure.evidence.iter().filter(|line| !span.contains(line.line)).cloned());
-        sort_by_key(&mut lines, |line| line.line);
+        lines.sort_by_key(|line| line.line);
     }
     Ok(lines)
 }

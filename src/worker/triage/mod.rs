@@ -37,7 +37,7 @@ pub struct State {
     rules: RefCell<Arc<Rules>>,
     findings: RefCell<HashMap<LogId, Findings>>,
     baseline: RefCell<(Vec<LogId>, Rc<Lines>)>,
-    link: RefCell<Link>,
+    link: RefCell<FromLink>,
     history: Mutex<history::Memory>,
     /// Set while the next load only brings back what a reload dropped.
     restoring: Cell<bool>,
@@ -48,7 +48,7 @@ pub struct State {
 
 /// What the open link brought. It holds while the link is open, and is never stored.
 #[derive(Default)]
-struct Link {
+struct FromLink {
     logs: Vec<LogId>,
     choices: Vec<Choice>,
     baseline: Option<Baseline>,
@@ -65,7 +65,7 @@ impl State {
     }
 
     pub fn adopt(&self, report: &Report, logs: &[LogId]) {
-        self.link.replace(Link {
+        self.link.replace(FromLink {
             logs: logs.to_vec(),
             choices: report.choices.clone(),
             baseline: report.baseline.clone(),

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::{API, Repository, SITE};
-use crate::report::sort_by_key;
 use crate::source::service::LinkFinder;
 use crate::source::service::address::decode;
 use crate::source::service::session::{Job, Session, text};
@@ -78,7 +77,7 @@ async fn transcript(
             }
         }
     }
-    sort_by_key(&mut comments, |comment| text(&comment["created_at"]).to_owned());
+    comments.sort_by_cached_key(|comment| text(&comment["created_at"]).to_owned());
     let mut thread = format!("# {}\n", text(&post["title"]));
     for post in [post].into_iter().chain(&comments) {
         let (author, day) = (text(&post["user"]["login"]), text(&post["created_at"]).get(..10).unwrap_or(""));
