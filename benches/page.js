@@ -27,7 +27,7 @@ function instrument() {
       tick = performance.now();
     }, 4);
     /** @type {{ firstLines?: string, groups?: string, done?: string }} */
-    const marks = { firstLines: ".log-text:not(:empty)", groups: ".failure .headline", done: 'main[aria-busy="false"] .result' };
+    const marks = { firstLines: ".log-text:not(:empty)", groups: ".failure .headline", done: 'main[aria-busy="false"] .failure' };
     new MutationObserver(() => {
       for (const [name, selector] of /** @type {[keyof typeof marks, string][]} */ (Object.entries(marks))) {
         if (!document.querySelector(selector)) continue;
@@ -78,6 +78,8 @@ async function wasmBytes(page) {
  */
 export function open(browser, url, log, lastLine) {
   return inLoadedPage(browser, url, async (page) => {
+    // Helpers would end with the load, before their memory is counted.
+    await page.workers()[0].evaluate(() => void (Worker.prototype.terminate = () => {}));
     await chooseFiles(page, [log], { wait: false });
     const opened = await result(page);
     if (lastLine) {
@@ -90,6 +92,19 @@ export function open(browser, url, log, lastLine) {
     await page.getByLabel("Search the log").fill("timed out");
     await page.locator(".viewer [role=status]", { hasText: /(lines?|No matches)$/ }).waitFor();
     return { ...opened, searchSeconds: (performance.now() - start) / 1000, wasmBytes: await wasmBytes(page) };
+  });
+}
+
+/**
+ * Only times a load, so it suits any release's page. With `oneWorker`, the worker is told that there is one core.
+ * @param {Browser} browser @param {string} url @param {string[]} logs
+ */
+export function load(browser, url, logs, { oneWorker = false } = {}) {
+  return inLoadedPage(browser, url, async (page) => {
+    if (oneWorker) await page.workers()[0].evaluate(() => void Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 }));
+    await chooseFiles(page, logs, { wait: false });
+    await page.waitForFunction(() => window.probe.done, null, { polling: 200 });
+    return { seconds: await page.evaluate(() => window.probe.done) };
   });
 }
 

@@ -36,8 +36,8 @@ export function lnav(scratch, log) {
 }
 
 /** Counts the failures. @param {string} scratch @param {string} log */
-export function faultline(scratch, log) {
-  return run(scratch, [COMMAND, "--json", log], (json) => JSON.parse(json).logs[0].failures.length);
+export function faultline(scratch, log, command = COMMAND) {
+  return run(scratch, [command, "--json", log], (json) => JSON.parse(json).logs[0].failures.length);
 }
 
 export function versions() {

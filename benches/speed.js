@@ -11,16 +11,23 @@ import * as programs from "./programs.js";
 
 const PASTE_BYTES = 100_000;
 const PASTES = 5;
+const MANY_LOGS = 100;
+const MANY_BYTES = 2_000_000;
 const LAST_LINE = "src/bench.c:1:1: error: this failure is on the very last line";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: "string", default: "5" }, "no-tenfold": { type: "boolean" } },
+  options: { against: { type: "string" }, runs: { type: "string", default: "5" }, "no-tenfold": { type: "boolean" } },
 });
 const [log] = positionals;
 const runs = Number(options.runs);
 if (!Number.isInteger(runs) || runs < 1) throw new Error("--runs takes a whole number, 1 or more");
 const { size } = await stat(log);
+/** Another checkout, in which scripts/build has run. */
+const other = options.against && {
+  command: path.join(options.against, "target/release/faultline"),
+  site: await serveSite(path.join(options.against, "dist")),
+};
 
 /** @param {Record<string, number>[]} results @param {string} field */
 const sorted = (results, field) => results.map((result) => result[field]).sort((a, b) => a - b);
@@ -45,6 +52,22 @@ const table = [];
 function report(what, unit, value, detail, bound) {
   const verdict = bound === undefined ? "" : `${as[unit](bound)}${value > bound ? ", MISSED" : ""}`;
   table.push([what, as[unit](value), verdict, detail]);
+}
+
+/** @param {string} what @param {number} slower @param {number} faster @param {number} least @param {string} [more] */
+function reportGain(what, slower, faster, least, more = "") {
+  const [gain, detail] = [slower / faster, `${as.seconds(faster)} against ${as.seconds(slower)}${more}`];
+  table.push([what, `${gain.toFixed(2)}× as fast`, `at least ${least}×${gain < least ? ", MISSED" : ""}`, detail]);
+}
+
+/** Files cut from along the log. @param {string} scratch */
+async function writeMany(scratch) {
+  const files = Array.from({ length: MANY_LOGS }, (_, index) => path.join(scratch, `job-${index}.log`));
+  for (const [index, file] of files.entries()) {
+    const start = Math.floor((index / MANY_LOGS) * Math.max(0, size - MANY_BYTES));
+    await pipeline(createReadStream(log, { start, end: start + MANY_BYTES - 1 }), createWriteStream(file, { flush: true }));
+  }
+  return files;
 }
 
 /** Pieces from along the log that hold a failure, as what people paste does. @param {string} scratch */
@@ -77,18 +100,23 @@ async function writeTenfold(scratch) {
 /** @param {import("playwright-core").Browser} browser @param {string} url @param {string} scratch */
 async function measure(browser, url, scratch) {
   /** @type {Record<string, number>[][]} */
-  const [rg, command, floor, opened, pasted] = [[], [], [], [], []];
+  const [rg, command, floor, opened, pasted, shared, alone, otherCommand, otherPage] = Array.from({ length: 9 }, () => []);
+  const many = await writeMany(scratch);
   // Once unmeasured, to fill the file cache; then in turns, so that a busy moment does not fall on one alone.
   programs.ripgrep(scratch, log);
   for (let run = 1; run <= runs; run++) {
     console.error(`Run ${run} of ${runs}`);
     rg.push(programs.ripgrep(scratch, log));
     command.push(programs.faultline(scratch, log));
+    if (other) otherCommand.push(programs.faultline(scratch, log, other.command));
   }
   for (let run = 1; run <= runs; run++) {
     console.error(`Run ${run} of ${runs} in the page`);
     floor.push(await page.read(browser, log));
     opened.push(await page.open(browser, url, log));
+    if (other) otherPage.push(await page.load(browser, other.site.url, [log]));
+    shared.push(await page.load(browser, url, many));
+    alone.push(await page.load(browser, url, many, { oneWorker: true }));
   }
   for (const text of await pastes(scratch)) pasted.push(await page.paste(browser, url, text));
   const lnav = programs.lnav(scratch, log);
@@ -100,8 +128,13 @@ async function measure(browser, url, scratch) {
   report("`faultline --json`", "times", commandTime / rgTime, `${as.seconds(commandTime)}, ${failures(command[0])}`, 8);
   const pageDetail = `${as.seconds(pageTime)} less ${as.seconds(floorTime)}, ${failures(opened[0])}`;
   report("The page, beyond only reading the file", "times", (pageTime - floorTime) / rgTime, pageDetail, 16);
+  if (other) {
+    reportGain("The command, against the other build", median(otherCommand, "seconds"), commandTime, 1.25, `, ${failures(otherCommand[0])} there`);
+    reportGain("The page beyond reading, against the other build", median(otherPage, "seconds") - floorTime, pageTime - floorTime, 2);
+  }
+  reportGain(`${MANY_LOGS} logs of 2 MB in the page, against one worker`, median(alone, "seconds"), median(shared, "seconds"), 1.5);
   report("Peak memory of the command", "mib", most(command, "peakBytes"), "", 128 * 2 ** 20);
-  report("Wasm memory", "mib", most(opened, "wasmBytes"), "page and worker", 256 * 2 ** 20);
+  report("Wasm memory", "mib", most(opened, "wasmBytes"), "page, worker and helpers", 256 * 2 ** 20);
   report("Longest stall of the page", "ms", median(opened, "stall"), `${as.ms(most(opened, "stall"))} in the worst run`, 0.1);
   report("Until the first lines show", "ms", median(opened, "firstLines"), "");
   report("Search of the whole log", "seconds", median(opened, "searchSeconds"), "a literal, in any case");
@@ -131,5 +164,6 @@ try {
   }
   console.log(`\n${cpus().length} × ${cpus()[0].model}; ${[...programs.versions(), `Chromium ${browser.version()}`].join("; ")}`);
   site.close();
+  if (other) other.site.close();
   await Promise.all([browser.close(), rm(scratch, { recursive: true })]);
 }
