@@ -38,6 +38,13 @@ pub const STEPS: usize = 20_000;
 /// Characters in a headline. GitHub cuts an issue's title at 256.
 pub const HEADLINE_CHARS: usize = 200;
 
+/// Scanned batches of lines that may wait for the detectors. Some take far longer than others, and the scan should not
+/// stall on those.
+pub const WAITING_BATCHES: usize = 12;
+
+/// Bytes of those batches, as one of long lines is large.
+pub const WAITING_BATCH_BYTES: usize = 48 << 20;
+
 // The page
 
 /// Bytes analysed between two looks at the clock: a few milliseconds' work.
@@ -58,13 +65,16 @@ pub const PUBLISH_REST: f64 = 15.0;
 /// Encoded bytes above which the page takes a report in over several tasks.
 pub const LARGE_EVENT_BYTES: usize = 200_000;
 
-/// Workers that help with an input of many logs. Past this, the one worker that reads the logs cannot feed them.
-pub const HELPERS: usize = 4;
+/// Workers that help with a large input. Past this, the one worker that scans the logs cannot feed them.
+pub const HELPERS: usize = 3;
 
-/// Milliseconds that a load runs before it starts helpers: about what starting one costs.
+/// Bytes of input from which helpers save more time than starting one costs.
+pub const HELPER_BYTES: u64 = 8 << 20;
+
+/// Released, and no longer used.
+#[doc(hidden)]
 pub const HELPER_AFTER_MS: f64 = 300.0;
-
-/// Logs that may wait for one helper: enough that it is never idle.
+#[doc(hidden)]
 pub const HELPER_QUEUE: usize = 3;
 
 /// Lines that "This is the cause" reads. A cause is stated near the start of any longer selection.

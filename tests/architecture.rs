@@ -101,7 +101,9 @@ fn modules_use_only_what_they_may() {
     for (folder, rules) in [("", CRATE), ("engine", ENGINE)] {
         let (modules, mut pairs) = uses(folder);
         assert_eq!(modules, rules.iter().map(|(name, _)| name.to_string()).collect(), "in src/{folder}");
-        pairs.retain(|(user, used)| !rules.iter().any(|(name, may)| name == user && may.split(' ').any(|it| it == used)));
+        pairs.retain(|(user, used)| {
+            !rules.iter().any(|(name, may)| name == user && may.split(' ').any(|it| it == used))
+        });
         assert!(pairs.is_empty(), "in src/{folder}, the first of each pair may not use the second: {pairs:?}");
     }
 }
@@ -122,7 +124,8 @@ fn no_modules_use_each_other_in_a_circle() {
 
 #[test]
 fn imports_are_found_in_groups_and_after_a_test_module() {
-    let source = "use super::{a::{X, Y}, b};\n// crate::c\n#[cfg(test)]\nmod tests {\n    use crate::d;\n}\nuse crate::e::Z;\n";
+    let source =
+        "use super::{a::{X, Y}, b};\n// crate::c\n#[cfg(test)]\nmod tests {\n    use crate::d;\n}\nuse crate::e::Z;\n";
     let found = paths(&code(source), &["up".to_owned(), "here".to_owned()]);
     assert_eq!(found.iter().map(|path| path.join("::")).collect::<Vec<_>>(), ["up::a", "up::b", "up", "e::Z"]);
 }

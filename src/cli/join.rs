@@ -30,4 +30,3 @@ pub(super) fn join(
     }
     (Shared { report: triage.report(logs, &choices), ..Shared::default() }, texts)
 }
-

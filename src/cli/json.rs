@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use crate::read::Omissions;
 use crate::export::is_unprintable;
+use crate::read::Omissions;
 use crate::report::Report;
 
 #[derive(Serialize)]

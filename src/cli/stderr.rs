@@ -4,9 +4,9 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::read::Omissions;
 use crate::export::defuse;
 use crate::limits::SKIPPED_SHOWN;
+use crate::read::Omissions;
 use crate::report::format::input_name;
 
 pub(super) fn error(message: &str) {

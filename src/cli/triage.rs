@@ -57,10 +57,8 @@ impl Options {
         let lines = Mutex::default();
         let mut base = Vec::new();
         if !self.baseline.is_empty() {
-            let reading = read::all(&self.baseline, Mode::Normal, None, &|| BaselineLog {
-                lines: Lines::default(),
-                all: &lines,
-            });
+            let reading =
+                read::all(&self.baseline, Mode::Normal, None, &|| BaselineLog { lines: Lines::default(), all: &lines });
             if let Some(lost) = reading.omissions.errors.first() {
                 return Err(format!("--baseline {}: {}", lost.name, lost.cause));
             }

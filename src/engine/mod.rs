@@ -22,10 +22,10 @@ mod test_report;
 #[doc(hidden)]
 pub mod text;
 
-#[cfg(all(target_arch = "wasm32", feature = "worker"))]
-pub(crate) use analyzer::SAMPLE;
 pub use analyzer::{Analyzer, analyze};
 #[doc(hidden)]
 pub use analyzer::{Mode, warm_up};
+#[cfg(all(target_arch = "wasm32", feature = "worker"))]
+pub(crate) use analyzer::{Reader, SAMPLE, Scanner};
 #[doc(hidden)]
 pub use choose::choose_cause;

@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 use futures::channel::oneshot;
 use gloo::events::EventListener;
 use gloo::timers::future::TimeoutFuture;
-use js_sys::{Array, Promise, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Promise, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -115,7 +115,7 @@ impl Channel {
     }
 
     fn post(&self, message: &Array) {
-        self.worker.post_message(message).expect("bytes and blobs can be cloned");
+        self.worker.post_message_with_transfer(message, &buffers(message)).expect("bytes and blobs can be cloned");
     }
 
     fn receive(self: &Rc<Self>, event: &web_sys::Event) {
@@ -218,6 +218,11 @@ pub fn pack(header: &impl Serialize, body: &[u8], files: &[JsValue]) -> Array {
         message.push(file);
     }
     message
+}
+
+/// The buffers among a message's files. They are handed over, not copied.
+pub fn buffers(message: &Array) -> Array {
+    message.iter().filter(JsValue::is_instance_of::<ArrayBuffer>).collect()
 }
 
 pub fn unpack<H: DeserializeOwned>(event: &MessageEvent) -> Option<(H, Vec<u8>, Vec<JsValue>)> {

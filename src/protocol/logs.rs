@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sources::Input;
 use super::{LogId, questions};
-use crate::report::{LogReport, Report, Span};
+use crate::report::{Report, Span};
 
 questions! {
     Logs {
@@ -16,7 +16,6 @@ questions! {
         ChooseCause => String,
         Keep => (),
         Recall => (),
-        Analyze => LogReport,
         Rehearse => Snapshot,
     }
 }
@@ -61,12 +60,6 @@ pub struct Keep {
 #[derive(Serialize, Deserialize)]
 pub struct Recall {
     pub tab: String,
-}
-
-/// Asks a helper to analyse the decoded text beside this question.
-#[derive(Serialize, Deserialize)]
-pub struct Analyze {
-    pub name: String,
 }
 
 /// The report on everything that is loaded.

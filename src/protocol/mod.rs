@@ -4,6 +4,7 @@
 
 #[cfg(target_arch = "wasm32")]
 mod channel;
+pub mod helper;
 pub mod logs;
 pub mod share;
 pub mod sources;
@@ -14,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 #[cfg(target_arch = "wasm32")]
-pub use channel::{Channel, Signal, give_way, pack, unpack};
+pub use channel::{Channel, Signal, buffers, give_way, pack, unpack};
 
 /// Something to ask the worker.
 pub trait Question {
@@ -68,6 +69,7 @@ pub enum Request {
     Triage(triage::Request),
     Viewer(viewer::Request),
     Share(share::Request),
+    Helper(helper::Request),
 }
 
 /// What the worker says without being asked.

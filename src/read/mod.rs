@@ -8,9 +8,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde::Serialize;
-pub(crate) use stream::{Decoded, Stream};
 #[cfg(all(target_arch = "wasm32", feature = "worker"))]
 pub(crate) use stream::Supply;
+pub(crate) use stream::{Decoded, Stream};
 
 use crate::engine::{Analyzer, Mode};
 use crate::report::{LogReport, Report};

@@ -18,7 +18,6 @@ mod traits;
 
 pub use group::{group, group_with};
 
-
 /// The text of a small file, such as a list of known issues. PowerShell saves those as UTF-16.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     let unit = match bytes {

@@ -1,139 +1,152 @@
-//! More workers, which analyse some of an input's logs while this one reads the rest.
+//! More workers, which read the batches that this one scans.
+//!
+//! Workers share no memory on a plain static host, so a batch travels in a buffer that is handed over and back.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use futures::StreamExt;
-use futures::channel::oneshot;
-use futures::stream::FuturesUnordered;
-use gloo::events::EventListener;
-use js_sys::Reflect;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::{AbortSignal, Blob};
+use futures::future::RemoteHandle;
+use js_sys::{ArrayBuffer, Reflect, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
 
-use super::viewer::Chunks;
-use super::{Call, Worker, breathe, scope};
-use crate::engine::Analyzer;
-use crate::limits::{FEED_BYTES, HELPER_QUEUE, HELPERS};
-use crate::protocol::logs::Analyze;
+use super::pace::start_task;
+use super::{Call, scope};
+use crate::engine::text::Batch;
+use crate::engine::{Mode, Reader};
+use crate::limits::{HELPER_BYTES, HELPERS, WAITING_BATCHES};
+use crate::protocol::helper::{FoundSoFar, ReadBatch};
 use crate::protocol::{Channel, Handle, LogId, Problem, Question, decode, encode};
 use crate::report::LogReport;
 
-/// A log whose text has been read, and which waits for its report.
-pub(super) struct Job {
-    pub log: LogId,
-    pub name: String,
-    pub notes: Vec<String>,
-}
-
-impl Job {
-    pub fn complete(self, worker: &Worker, mut report: LogReport) {
-        report.notes.extend(self.notes);
-        worker.logs.update(self.log, |log| {
-            log.revise(report);
-            log.loading = false;
-        });
-    }
-}
-
 /// The helpers of one load. They start when needed, and end with it.
 pub(super) struct Helpers {
-    worker: Rc<Worker>,
-    signal: AbortSignal,
-    /// Each job holds a count of its helper's `Rc`, which so tells the length of that helper's queue.
-    running: Rc<RefCell<Vec<Rc<Channel>>>>,
+    running: RefCell<Vec<Rc<Helper>>>,
     most: usize,
-    jobs: RefCell<FuturesUnordered<oneshot::Receiver<()>>>,
-    _on_cancel: EventListener,
+    file_bytes: u64,
+    /// The size of the logs so far, which may have been downloaded or unpacked.
+    log_bytes: Cell<u64>,
 }
 
 impl Helpers {
-    pub fn new(worker: Rc<Worker>, signal: AbortSignal) -> Self {
-        let running: Rc<RefCell<Vec<Rc<Channel>>>> = Rc::default();
-        let to_stop = running.clone();
-        let on_cancel = EventListener::new(&signal, "abort", move |_| to_stop.take().iter().for_each(|it| it.close()));
+    pub fn new(file_bytes: u64) -> Self {
         let cores = scope().navigator().hardware_concurrency() as usize;
         let most = cores.saturating_sub(1).min(HELPERS);
-        Self { worker, signal, running, most, jobs: RefCell::default(), _on_cancel: on_cancel }
+        Self { running: RefCell::default(), most, file_bytes, log_bytes: Cell::new(0) }
     }
 
-    /// Whether a helper would get to another log soon. If not, this worker had better analyse it.
-    pub fn have_room(&self) -> bool {
-        let running = self.running.borrow();
-        running.len() < self.most || running.iter().any(|helper| queue_length(helper) < HELPER_QUEUE)
-    }
-
-    pub fn analyze(&self, mut job: Job, text: Blob) {
-        let (worker, signal, helper) = (self.worker.clone(), self.signal.clone(), self.least_busy());
-        let (done, pending) = oneshot::channel();
-        self.jobs.borrow_mut().push(pending);
-        spawn_local(async move {
-            let mut report = ask(helper, &job.name, &text).await;
-            // A helper may fail to start, where memory is short or workers cannot nest.
-            if report.is_err() {
-                report = analyze_blob(&job.name, &text, || signal.aborted()).await;
-            }
-            let report = report.unwrap_or_else(|problem| {
-                job.notes.push(format!("{}. {}", problem.title, problem.advice));
-                LogReport { name: job.name.clone(), ..LogReport::default() }
-            });
-            job.complete(&worker, report);
-            done.send(()).ok();
-        });
-    }
-
-    /// Waits for every job.
-    pub async fn finish(&self, after_each: impl Fn()) {
-        let mut jobs = self.jobs.take();
-        while jobs.next().await.is_some() {
-            after_each();
+    /// Who is to read a log of about this size. With `None`, this worker had better do so itself.
+    pub fn choose(&self, bytes: u64) -> Option<Rc<Helper>> {
+        self.log_bytes.update(|total| total + bytes);
+        if self.file_bytes.max(self.log_bytes.get()) < HELPER_BYTES {
+            return None;
         }
-    }
-
-    fn least_busy(&self) -> Option<Rc<Channel>> {
+        let has_room = |helper: &Rc<Helper>| helper.waiting.get() < WAITING_BATCHES;
         let mut running = self.running.borrow_mut();
-        let all_busy = running.iter().all(|helper| queue_length(helper) > 0);
-        if all_busy && running.len() < self.most && !self.signal.aborted() {
-            running.extend(own_script().and_then(|script| Channel::open(&script, |_| {}).ok()));
+        if running.len() < self.most && !running.iter().any(has_room) {
+            running.extend(Helper::start());
         }
-        running.iter().min_by_key(|helper| queue_length(helper)).cloned()
+        let least_busy =
+            running.iter().filter(|helper| !helper.is_gone.get()).min_by_key(|helper| helper.waiting.get());
+        least_busy.filter(|helper| bytes >= HELPER_BYTES || has_room(helper)).cloned()
     }
 }
 
-fn queue_length(helper: &Rc<Channel>) -> usize {
-    Rc::strong_count(helper) - 1
+pub(super) struct Helper {
+    channel: Rc<Channel>,
+    /// How many batches it has not answered.
+    waiting: Cell<usize>,
+    /// The buffers that it has handed back.
+    spares: RefCell<Vec<ArrayBuffer>>,
+    is_gone: Cell<bool>,
 }
 
-fn own_script() -> Option<String> {
-    let location = Reflect::get(&scope(), &"location".into()).ok()?;
-    Reflect::get(&location, &"href".into()).ok()?.as_string()
-}
+/// The answer to a batch, on its way.
+pub(super) type Receipt = RemoteHandle<Result<Option<LogReport>, Problem>>;
 
-async fn ask(helper: Option<Rc<Channel>>, name: &str, text: &Blob) -> Result<LogReport, Problem> {
-    let helper = helper.ok_or_else(Channel::stopped)?;
-    let request = encode(&Analyze { name: name.to_owned() }.into_request())?;
-    decode(&helper.send(&request, &[text.into()]).await?.0)
-}
+impl Helper {
+    fn start() -> Option<Rc<Self>> {
+        let location = Reflect::get(&scope(), &"location".into()).ok()?;
+        let script = Reflect::get(&location, &"href".into()).ok()?.as_string()?;
+        let channel = Channel::open(&script, |_| {}).ok()?;
+        Some(Rc::new(Self { channel, waiting: Cell::new(0), spares: RefCell::default(), is_gone: Cell::new(false) }))
+    }
 
-async fn analyze_blob(name: &str, text: &Blob, is_cancelled: impl Fn() -> bool) -> Result<LogReport, Problem> {
-    let mut analyzer = Analyzer::new(name);
-    let mut chunks = Chunks::new(text);
-    while let Some(bytes) = chunks.next().await? {
-        for chunk in bytes.chunks(FEED_BYTES) {
-            if is_cancelled() {
-                return Err(Problem::new("Cancelled", "This log was not analysed."));
-            }
-            analyzer.push(chunk);
-            breathe().await;
+    pub fn read(self: &Rc<Self>, log: LogId, batch: &Batch, is_last: bool) -> Receipt {
+        let other = encode(batch).expect("a batch is plain numbers");
+        let (text_bytes, other_bytes) = (batch.text.len() as u32, other.len() as u32);
+        let spare = self.spares.borrow_mut().pop().filter(|spare| spare.byte_length() >= text_bytes + other_bytes);
+        let buffer = spare.unwrap_or_else(|| ArrayBuffer::new((text_bytes + other_bytes).next_power_of_two()));
+        part(&buffer, 0, text_bytes).copy_from(&batch.text);
+        part(&buffer, text_bytes, other_bytes).copy_from(&other);
+
+        let answer = self.ask(ReadBatch { log, text_bytes, other_bytes, is_last }, &[buffer.into()]);
+        self.waiting.update(|waiting| waiting + 1);
+        let helper = self.clone();
+        start_task(async move {
+            let answer = answer.await;
+            helper.waiting.update(|waiting| waiting - 1);
+            let (found, buffers) = answer.inspect_err(|_| helper.is_gone.set(true))?;
+            helper.spares.borrow_mut().extend(buffers.into_iter().map(JsCast::unchecked_into));
+            Ok(found)
+        })
+    }
+
+    pub async fn found_so_far(&self, log: LogId) -> Option<LogReport> {
+        self.ask(FoundSoFar(log), &[]).await.ok()?.0
+    }
+
+    fn ask<Q: Question>(
+        &self,
+        question: Q,
+        buffers: &[JsValue],
+    ) -> impl Future<Output = Result<(Q::Answer, Vec<JsValue>), Problem>> + use<Q> {
+        let sent = encode(&question.into_request()).map(|request| self.channel.send(&request, buffers));
+        async {
+            let (answer, buffers) = sent?.await?;
+            Ok((decode(&answer)?, buffers))
         }
     }
-    Ok(analyzer.finish())
 }
 
-impl Handle<Analyze> for Call {
-    async fn handle(&self, Analyze { name }: Analyze) -> Result<LogReport, Problem> {
-        let text = self.files.first().expect("the text is beside the question");
-        analyze_blob(&name, text.unchecked_ref(), || false).await
+fn part(buffer: &JsValue, start: u32, length: u32) -> Uint8Array {
+    Uint8Array::new_with_byte_offset_and_length(buffer, start, length)
+}
+
+/// A helper's own side.
+#[derive(Default)]
+pub(super) struct Helping {
+    readers: RefCell<HashMap<LogId, Reader>>,
+    /// The last batch's text, kept for its memory.
+    text: Cell<Vec<u8>>,
+}
+
+impl Handle<ReadBatch> for Call {
+    async fn handle(&self, question: ReadBatch) -> Result<Option<LogReport>, Problem> {
+        let ReadBatch { log, text_bytes, other_bytes, is_last } = question;
+        let buffer = self.files.first().expect("the batch is beside the question");
+        let mut batch: Batch = decode(&part(buffer, text_bytes, other_bytes).to_vec())?;
+        batch.text = self.helping.text.take();
+        batch.text.resize(text_bytes as usize, 0);
+        part(buffer, 0, text_bytes).copy_to(&mut batch.text);
+        self.attach(buffer.clone());
+
+        let mut readers = self.helping.readers.borrow_mut();
+        let mut reader = readers.remove(&log).unwrap_or_else(|| Reader::new(Mode::Normal));
+        let found = if is_last {
+            Some(reader.finish(&batch))
+        } else {
+            reader.read(&batch);
+            readers.insert(log, reader);
+            None
+        };
+        self.helping.text.set(batch.text);
+        Ok(found)
+    }
+}
+
+impl Handle<FoundSoFar> for Call {
+    async fn handle(&self, FoundSoFar(log): FoundSoFar) -> Result<Option<LogReport>, Problem> {
+        Ok(self.helping.readers.borrow().get(&log).map(Reader::snapshot))
     }
 }

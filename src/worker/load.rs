@@ -4,17 +4,18 @@ use std::cell::{Cell, RefCell};
 use std::pin::pin;
 use std::rc::{Rc, Weak};
 
-use futures::future::select;
+use futures::future::{RemoteHandle, select};
 use gloo::timers::future::TimeoutFuture;
 use js_sys::Date;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{AbortController, AbortSignal, Blob};
 
-use super::helpers::{Helpers, Job};
+use super::analysis::{self, Analysis};
+use super::helpers::Helpers;
+use super::pace::start_task;
 use super::viewer::Text;
 use super::{Call, Worker, breathe, sources, triage};
-use crate::engine::Analyzer;
-use crate::limits::{FEED_BYTES, HELPER_AFTER_MS, PROGRESS_MS, PUBLISH_MS, PUBLISH_REST};
+use crate::limits::{FEED_BYTES, PROGRESS_MS, PUBLISH_MS, PUBLISH_REST};
 use crate::protocol::logs::{self, Cancel, Progress};
 use crate::protocol::{Event, Handle, LogId, Problem};
 use crate::report::{LogReport, Report};
@@ -31,13 +32,14 @@ pub struct Load {
     pub files: Vec<JsValue>,
     controller: AbortController,
     signal: AbortSignal,
-    started: f64,
     logs: RefCell<Vec<LogId>>,
-    helpers: Helpers,
+    helpers: Rc<Helpers>,
+    /// The logs that have been read, and wait for their reports.
+    finishing: RefCell<Vec<RemoteHandle<()>>>,
     /// The log that is being read.
-    current: RefCell<Weak<Reading>>,
+    current: RefCell<Weak<LoadingLog>>,
     /// Whether anything has been read or analysed since the last report.
-    changed: Cell<bool>,
+    changed: Rc<Cell<bool>>,
 }
 
 /// What is known of a log before its text.
@@ -59,16 +61,17 @@ pub struct Cancelled;
 impl Load {
     pub(super) fn new(worker: Rc<Worker>, files: Vec<JsValue>) -> Self {
         let controller = AbortController::new().expect("every supported browser has AbortController");
+        let file_bytes = files.iter().filter_map(JsValue::dyn_ref).map(Blob::size).sum::<f64>();
         Self {
-            helpers: Helpers::new(worker.clone(), controller.signal()),
+            helpers: Rc::new(Helpers::new(file_bytes as u64)),
+            finishing: RefCell::default(),
             worker,
             files,
             signal: controller.signal(),
             controller,
-            started: Date::now(),
             logs: RefCell::default(),
             current: RefCell::default(),
-            changed: Cell::default(),
+            changed: Rc::default(),
         }
     }
 
@@ -77,12 +80,18 @@ impl Load {
         let (id, name) = self.worker.logs.add(&origin.name, origin.source, Some(text.clone()));
         let earlier = self.logs.borrow().len();
         self.logs.borrow_mut().push(id);
-        let shared = earlier > 0 && Date::now() - self.started > HELPER_AFTER_MS && self.helpers.have_room();
-        let analyzer = RefCell::new((!shared).then(|| Analyzer::new(&name)));
+        let analysis = Analysis::new(id, &name, origin.size, self.helpers.clone());
         let progress = RefCell::new(Progress { name, bytes: 0, size: origin.size, earlier });
-        let reading = Rc::new(Reading { id, analyzer, progress });
-        self.current.replace(Rc::downgrade(&reading));
-        LogWriter { load: self, text, reading, scan: Some(self.worker.triage.scan()), notes: Vec::new() }
+        let log = Rc::new(LoadingLog { id, analysis, progress });
+        self.current.replace(Rc::downgrade(&log));
+        LogWriter { load: self, text, log, scan: self.worker.triage.scan() }
+    }
+
+    /// Waits until every log that has been read has its report.
+    pub(super) async fn analysed(&self) {
+        for log in self.finishing.take() {
+            log.await;
+        }
     }
 
     /// Adds the logs of a saved report as they are, each with its text if the file held it.
@@ -116,18 +125,22 @@ impl Load {
         let mut next_report = 0.0;
         loop {
             TimeoutFuture::new(PROGRESS_MS).await;
-            let reading = self.current.borrow().upgrade();
-            if let Some(reading) = &reading {
-                self.worker.emit(Event::Progress(reading.progress.borrow().clone()));
+            let current = self.current.borrow().upgrade();
+            if let Some(current) = &current {
+                self.worker.emit(Event::Progress(current.progress.borrow().clone()));
             }
             let start = Date::now();
             if start < next_report || !self.changed.take() {
                 continue;
             }
-            if let Some(reading) = reading
-                && let Some(analyzer) = &*reading.analyzer.borrow()
+            if let Some(current) = current
+                && let Some(report) = current.analysis.snapshot().await
             {
-                self.worker.logs.update(reading.id, |log| log.revise(analyzer.snapshot()));
+                self.worker.logs.update(current.id, |log| {
+                    if log.loading {
+                        log.revise(report);
+                    }
+                });
             }
             self.worker.publish();
             next_report = Date::now() + PUBLISH_MS.max((Date::now() - start) * PUBLISH_REST);
@@ -135,72 +148,63 @@ impl Load {
     }
 }
 
-struct Reading {
+struct LoadingLog {
     id: LogId,
-    /// `None` if a helper is to analyse the log, once all its text is in the store.
-    analyzer: RefCell<Option<Analyzer>>,
+    analysis: Analysis,
     progress: RefCell<Progress>,
 }
 
-/// Takes one log's decoded text. If it is dropped early, what it has taken is kept.
+/// Takes one log's decoded text.
 pub struct LogWriter<'a> {
     load: &'a Load,
     text: Rc<Text>,
-    reading: Rc<Reading>,
-    /// `None` once finished.
-    scan: Option<Scan>,
-    notes: Vec<String>,
+    log: Rc<LoadingLog>,
+    scan: Scan,
 }
 
 impl LogWriter<'_> {
     /// `origin` is where these very bytes stand in [`Origin::original`], if they do.
     pub async fn push(&mut self, decoded: &[u8], origin: Option<u64>) {
         for (chunk, offset) in decoded.chunks(FEED_BYTES).zip((0..).step_by(FEED_BYTES)) {
-            if self.load.is_cancelled() {
-                return;
-            }
             // A log may be closed while it loads; the input's other logs are still wanted.
-            if self.load.worker.logs.is_open(self.reading.id) {
-                self.feed(chunk, origin.map(|origin| origin + offset));
+            if self.load.worker.logs.is_open(self.log.id) {
+                self.text.push(chunk, origin.map(|origin| origin + offset));
+                self.scan.push(chunk);
+                self.log.progress.borrow_mut().bytes += chunk.len() as u64;
+                self.load.changed.set(true);
+                self.log.analysis.push(chunk).await;
             }
             breathe().await;
         }
     }
 
-    /// `notes` tell the user what was cut, skipped or left out.
-    pub async fn finish(mut self, notes: Vec<String>) -> LogId {
-        self.notes = notes;
-        let id = self.reading.id;
-        drop(self);
-        breathe().await;
+    /// Ends the text. The report follows, with `notes` on what was cut, skipped or left out.
+    pub fn finish(self, mut notes: Vec<String>) -> LogId {
+        let Self { load, text, log, scan } = self;
+        let (id, worker, signal, changed) = (log.id, load.worker.clone(), load.signal(), load.changed.clone());
+        text.finish();
+        worker.triage.scanned(id, scan);
+        if load.is_cancelled() {
+            notes.push("Cancelled: only the start of this log was read.".to_owned());
+        }
+        load.current.take();
+        load.finishing.borrow_mut().push(start_task(async move {
+            let name = log.progress.borrow().name.clone();
+            let mut report = match log.analysis.finish().await {
+                Some(report) => report,
+                None => analysis::again(&name, &text.blob(), &signal).await.unwrap_or_else(|problem| {
+                    let notes = vec![format!("{}. {}", problem.title, problem.advice)];
+                    LogReport { name, notes, ..LogReport::default() }
+                }),
+            };
+            report.notes.extend(notes);
+            worker.logs.update(id, |log| {
+                log.revise(report);
+                log.loading = false;
+            });
+            changed.set(true);
+        }));
         id
-    }
-
-    fn feed(&mut self, chunk: &[u8], origin: Option<u64>) {
-        self.text.push(chunk, origin);
-        self.scan.iter_mut().for_each(|scan| scan.push(chunk));
-        self.reading.progress.borrow_mut().bytes += chunk.len() as u64;
-        self.load.changed.set(true);
-        if let Some(analyzer) = &mut *self.reading.analyzer.borrow_mut() {
-            analyzer.push(chunk);
-        }
-    }
-}
-
-impl Drop for LogWriter<'_> {
-    fn drop(&mut self) {
-        self.text.finish();
-        self.scan.take().into_iter().for_each(|scan| self.load.worker.triage.scanned(self.reading.id, scan));
-        if self.load.is_cancelled() {
-            self.notes.push("Cancelled: only the start of this log was read.".to_owned());
-        }
-        let name = self.reading.progress.borrow().name.clone();
-        let job = Job { log: self.reading.id, name, notes: std::mem::take(&mut self.notes) };
-        match self.reading.analyzer.take() {
-            Some(analyzer) => job.complete(&self.load.worker, analyzer.finish()),
-            None => self.load.helpers.analyze(job, self.text.blob()),
-        }
-        self.load.changed.set(true);
     }
 }
 
@@ -210,7 +214,7 @@ impl Handle<logs::Load> for Call {
         self.loads.0.borrow_mut().push(load.controller.clone());
         let work = async {
             sources::open(input, &load).await;
-            load.helpers.finish(|| load.changed.set(true)).await;
+            load.analysed().await;
         };
         select(pin!(work), pin!(load.keep_reporting())).await;
         self.loads.0.borrow_mut().retain(|running| *running != load.controller);

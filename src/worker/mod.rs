@@ -1,5 +1,6 @@
 //! The web worker. It owns the logs and their reports, and answers the page's questions.
 
+mod analysis;
 mod helpers;
 mod kept;
 mod load;
@@ -23,12 +24,13 @@ use web_sys::DedicatedWorkerGlobalScope;
 pub use load::{Cancelled, Load, LogWriter, Origin};
 pub use pace::breathe;
 
-use crate::protocol::{Event, Header, Problem, Request, decode, encode, pack, unpack};
+use crate::protocol::{Event, Header, Problem, Request, buffers, decode, encode, pack, unpack};
 
 #[derive(Default)]
 pub struct Worker {
     logs: logs::Logs,
     loads: load::Loads,
+    helping: helpers::Helping,
     pub viewer: viewer::State,
     pub sources: sources::State,
     pub triage: triage::State,
@@ -70,6 +72,7 @@ impl Call {
             Request::Triage(request) => request.dispatch(self).await,
             Request::Viewer(request) => request.dispatch(self).await,
             Request::Share(request) => request.dispatch(self).await,
+            Request::Helper(request) => request.dispatch(self).await,
         }
     }
 }
@@ -104,5 +107,6 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn post(header: &Header, body: &[u8], files: &[JsValue]) {
-    scope().post_message(&pack(header, body, files)).expect("bytes and blobs can be cloned");
+    let message = pack(header, body, files);
+    scope().post_message_with_transfer(&message, &buffers(&message)).expect("bytes and blobs can be cloned");
 }

@@ -2,15 +2,24 @@
 
 use std::cell::Cell;
 
+use futures::FutureExt;
+use futures::future::RemoteHandle;
 use js_sys::{Date, Promise};
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::MessageChannel;
 
 use crate::limits::WORKER_SLICE_MS;
 
 thread_local! {
     static LAST_BREATH: Cell<f64> = const { Cell::new(0.0) };
+}
+
+/// Runs `work` beside what starts it. The handle gives its result, and dropping the handle stops it.
+pub(super) fn start_task<T: 'static>(work: impl Future<Output = T> + 'static) -> RemoteHandle<T> {
+    let (task, handle) = work.remote_handle();
+    spawn_local(task);
+    handle
 }
 
 /// Lets waiting messages in, if the worker has been busy for a while. Cheap otherwise.

@@ -19,6 +19,7 @@ impl Handle<Rehearse> for Call {
         let sample = File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(engine::SAMPLE)), "sample");
         let load = Load::new(scratch.clone(), sample.into_iter().map(Into::into).collect());
         sources::open(Input::Files, &load).await;
+        load.analysed().await;
         scratch.publish();
         self.triage.read_settings().await;
         let logs = scratch.log_ids().into_iter().map(|id| LogStatus { id, has_text: false, loading: false });

@@ -165,7 +165,8 @@ fn the_library_unpacks_and_decodes_before_it_analyses() {
     let log = "\u{feff}ok\r\nsrc/a.c:3:1: error: unknown type name 'money'\r\n";
     let utf16: Vec<u8> = log.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let cut = gzip(steps());
-    let packed = zip(&[("a.gz", &gzip(&utf16)), ("b.png", b"\x89PNG\r\n\x1a\n\0\0"), ("c", &utf16), ("d", &cut[..999])]);
+    let packed =
+        zip(&[("a.gz", &gzip(&utf16)), ("b.png", b"\x89PNG\r\n\x1a\n\0\0"), ("c", &utf16), ("d", &cut[..999])]);
     let faultline::Analysis { report, omissions, .. } = faultline::analyze("in", Cursor::new(packed));
     let names = |omissions: &[faultline::Omission]| omissions.iter().map(|it| it.name.clone()).collect::<Vec<_>>();
     assert_eq!((names(&omissions.skipped), names(&omissions.errors)), (vec!["in/b.png".into()], vec!["in/d".into()]));

@@ -38,19 +38,37 @@ pageTest("failures show while a log streams, and Cancel keeps them", async ({ pa
 pageTest("many logs are shared with helpers, which end with the load", async ({ page, t }) => {
   if (availableParallelism() < 2) return t.skip("one core has no helpers");
   await paste(page, failure(0));
-  // Helpers start only once a load has run for a while. By this clock it has, however fast the machine is.
-  await page.workers()[0].evaluate(() => {
-    let now = Date.now();
-    Date.now = () => (now += 1000);
-  });
   const helpers = [];
   page.on("worker", (helper) => helpers.push(new Promise((resolve) => helper.on("close", resolve))));
-  const text = (number) => "warning: this error is ignored\n".repeat(3000) + failure(number);
-  await chooseFiles(page, Object.fromEntries(Array.from({ length: 40 }, (_, job) => [`job-${job}.log`, text(job + 1)])));
-  assert.equal(await page.locator(".findings-head h2").innerText(), "41 failures in 41 logs");
+  await chooseFiles(page, Object.fromEntries(Array.from({ length: 20 }, (_, job) => [`job-${job}.log`, failure(job + 1) + FILLER])));
+  assert.equal(await page.locator(".findings-head h2").innerText(), "21 failures in 21 logs");
   assert.ok(helpers.length > 0);
   await Promise.all(helpers);
 });
+
+/** Each runs in the worker, and decides what becomes of its helpers. */
+const HELPERS = {
+  "read by a helper": () => {},
+  "read by the worker alone": () => void Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 }),
+  "whose helper dies halfway": () => {
+    const post = Worker.prototype.postMessage;
+    let batches = 0;
+    Worker.prototype.postMessage = function (...message) {
+      if (++batches === 8) setTimeout(() => this.dispatchEvent(new Event("error")));
+      post.apply(this, message);
+    };
+  },
+};
+for (const [how, prepare] of Object.entries(HELPERS)) {
+  pageTest(`a long log ${how} gives all its failures`, async ({ page }) => {
+    await paste(page, failure(0));
+    await page.workers()[0].evaluate(prepare);
+    const numbers = Array.from({ length: 12 }, (_, index) => index + 1);
+    await chooseFiles(page, { "long.log": numbers.map((number) => FILLER + failure(number)).join("") });
+    const names = (await headlines(page)).map((headline) => headline.match(/no (name_\w+)/)[1]);
+    assert.deepEqual(names.sort(), [0, ...numbers].map(word).sort());
+  });
+}
 
 pageTest("10,000 failures draw one page of rows, and any can be found", async ({ page }) => {
   const log = (first) => Array.from({ length: 1000 }, (_, number) => failure(first + number)).join("");

@@ -1,19 +1,18 @@
 //! Takes a log in chunks and keeps bounded state. The result never depends on where the chunks split.
+//!
+//! The work has two halves, which can run on two cores: a [`Scanner`] cuts the text into batches of lines, and a
+//! [`Reader`] shows each batch to the detectors.
 
 mod reader;
+mod scanner;
+mod thread;
 
-use reader::Reader;
-use xxhash_rust::xxh3::Xxh3Default;
+pub(crate) use reader::Reader;
+pub(crate) use scanner::Scanner;
+use thread::ThreadedReader;
 
 use super::detectors::{self, Detectors};
-use super::test_report::Intake;
-use super::text::{Backlog, Batch, PIECE_BYTES};
-use crate::limits::{LINE_BYTES, LINES_AHEAD};
 use crate::report::LogReport;
-
-/// Lines and bytes to gather before reading them: enough that moving the window on costs little.
-const BATCH_LINES: u64 = 12_000;
-const BATCH_BYTES: usize = 4 << 20;
 
 /// Ways to run the engine that serve to check it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,18 +26,16 @@ pub enum Mode {
     WithoutParsers,
 }
 
+impl Mode {
+    fn detectors(self) -> &'static Detectors {
+        if self == Self::WithoutParsers { &detectors::GENERAL } else { &detectors::ALL }
+    }
+}
+
+/// Analyses one log's UTF-8 text as it arrives. [`crate::analyze`] also unpacks and decodes.
 pub struct Analyzer {
-    name: String,
-    detectors: &'static Detectors,
-    intake: Intake,
-    backlog: Backlog,
-    reader: Reader,
-    /// A batch that has been read, kept for its memory.
-    spare: Option<Batch>,
-    digest: Xxh3Default,
-    bytes: u64,
-    /// The last line that has gone to the reader.
-    done: u64,
+    scanner: Scanner,
+    reader: ThreadedReader,
 }
 
 impl Analyzer {
@@ -46,78 +43,28 @@ impl Analyzer {
         Self::with_mode(name, Mode::Normal)
     }
 
+    #[doc(hidden)]
     pub fn with_mode(name: impl Into<String>, mode: Mode) -> Self {
-        let detectors = if mode == Mode::WithoutParsers { &detectors::GENERAL } else { &detectors::ALL };
-        Self {
-            name: name.into(),
-            detectors,
-            intake: Intake::new(),
-            backlog: Backlog::new(),
-            reader: Reader::new(mode, detectors),
-            spare: None,
-            digest: Xxh3Default::new(),
-            bytes: 0,
-            done: 0,
-        }
+        Self { scanner: Scanner::new(name.into(), mode), reader: ThreadedReader::new(Reader::new(mode)) }
     }
 
-    /// Takes the next bytes of the decoded text.
+    /// Takes the next bytes of the text.
     pub fn push(&mut self, chunk: &[u8]) {
-        self.bytes += chunk.len() as u64;
-        for piece in chunk.chunks(PIECE_BYTES) {
-            self.digest.update(piece);
-            let text = self.intake.pass(piece);
-            self.append(&text);
-        }
-    }
-
-    fn append(&mut self, text: &[u8]) {
-        for piece in text.chunks(PIECE_BYTES) {
-            self.backlog.append(piece, self.detectors.triggers());
-            let ready = self.backlog.lines().saturating_sub(LINES_AHEAD as u64);
-            let waiting = ready.saturating_sub(self.done);
-            if waiting >= BATCH_LINES || (waiting >= LINES_AHEAD as u64 && self.backlog.held_bytes() >= BATCH_BYTES) {
-                self.spare = self.reader.read(self.backlog.cut(ready, self.spare.take().unwrap_or_default()));
-                self.done = ready;
-            }
-        }
+        self.scanner.push(chunk, |batch| self.reader.read(batch));
     }
 
     /// What is known so far. Later lines can change it: a verdict comes last.
     pub fn snapshot(&self) -> LogReport {
-        self.intake.restore(self.describe()(self.reader.snapshot()))
+        self.scanner.complete(self.reader.snapshot())
     }
 
     pub fn finish(mut self) -> LogReport {
-        let rest = self.intake.close();
-        self.append(&rest);
-        self.backlog.close(self.detectors.triggers());
-        let describe = self.describe();
-        let last = self.backlog.cut(self.backlog.lines(), Batch::default());
-        self.intake.restore(describe(self.reader.finish(&last)))
-    }
-
-    /// Adds what is known of the text to what was found in it.
-    fn describe(&self) -> impl FnOnce(LogReport) -> LogReport + use<> {
-        let (name, lines, bytes) = (self.name.clone(), self.backlog.lines(), self.bytes);
-        let digest = format!("{:016x}", self.digest.digest());
-        let note = self.backlog.clipped().map(|(first, count)| clipped_note(self.intake.source_line(first), count));
-        move |mut found| {
-            found.notes.extend(note);
-            LogReport { name, lines, bytes, digest, ..found }
-        }
+        let last = self.scanner.close(|batch| self.reader.read(batch));
+        self.scanner.complete(self.reader.finish(&last))
     }
 }
 
-fn clipped_note(first: u64, count: u64) -> String {
-    let kib = LINE_BYTES / 1024;
-    match count - 1 {
-        0 => format!("Line {first} is very long; only its first {kib} KiB were analysed."),
-        more => format!("Line {first} and {more} more are very long; only their first {kib} KiB were analysed."),
-    }
-}
-
-/// Analyses a log that is in memory whole.
+/// Analyses UTF-8 text that is in memory whole. [`crate::analyze`] also unpacks and decodes.
 pub fn analyze(name: impl Into<String>, text: &[u8]) -> LogReport {
     let mut analyzer = Analyzer::new(name);
     analyzer.push(text);

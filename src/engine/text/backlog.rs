@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::mem::replace;
 
 use bumpalo::Bump;
+use serde::{Deserialize, Serialize};
 
 use super::window::{Window, overwriting_end};
 use crate::engine::scan::{Hits, Sleepers, Triggers};
@@ -124,9 +125,11 @@ impl Backlog {
 }
 
 /// Lines that are ready for the detectors.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Batch {
-    text: Vec<u8>,
+    /// It goes from worker to worker as it is, beside the encoding of the rest.
+    #[serde(skip)]
+    pub text: Vec<u8>,
     starts: Vec<u32>,
     first_number: u64,
     /// The lines to show, and to whom.

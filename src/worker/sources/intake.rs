@@ -112,7 +112,6 @@ impl<'a> Intake<'a> {
         stream: Stream,
         mut links: LinkFinder,
     ) -> Result<Vec<String>, Cancelled> {
-        self.check()?;
         let origin = Origin { name: named.name.clone(), source: named.source.clone(), ..origin };
         // It opens with its first text, since until then the file may turn out to be no log.
         let mut log = None;
@@ -125,12 +124,13 @@ impl<'a> Intake<'a> {
             if self.load.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         match stream.decode(take).await {
-            Decoded::Log { .. } if log.is_none() && self.load.is_cancelled() => {}
+            _ if log.is_none() && self.load.is_cancelled() => {}
             Decoded::Log { notes, cut } => {
                 cut.inspect(|cause| self.complain(&format!("Only the start of {} could be read", named.name), cause));
                 let log = log.unwrap_or_else(|| self.load.begin(origin));
-                let id = log.finish(named.note.iter().cloned().chain(notes).collect()).await;
+                let id = log.finish(named.note.iter().cloned().chain(notes).collect());
                 self.logs.borrow_mut().push(id);
+                breathe().await;
             }
             Decoded::NotText(not_text) => self.refuse(named, not_text),
             Decoded::Unreadable(cause) => self.complain(&format!("Could not read {}", named.name), &cause),

@@ -1,0 +1,27 @@
+//! What the worker asks of its helpers. A log is scanned in the worker, and its batches are read in one helper.
+
+use serde::{Deserialize, Serialize};
+
+use super::{LogId, questions};
+use crate::report::LogReport;
+
+questions! {
+    Helper {
+        ReadBatch => Option<LogReport>,
+        FoundSoFar => Option<LogReport>,
+    }
+}
+
+/// The batch is in a buffer beside the question, which comes back beside the answer. A log's last batch is answered
+/// with what was found in the log.
+#[derive(Serialize, Deserialize)]
+pub struct ReadBatch {
+    pub log: LogId,
+    /// The buffer starts with the batch's text, and the encoding of all else in it follows.
+    pub text_bytes: u32,
+    pub other_bytes: u32,
+    pub is_last: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FoundSoFar(pub LogId);
