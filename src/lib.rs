@@ -49,6 +49,10 @@ pub mod triage;
 #[cfg(feature = "engine")]
 pub use read::{Analysis, Omission, Omissions, analyze, analyze_file};
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+mod manual {}
+
 // The two halves of the site. They are public only so that their binaries can start them.
 #[cfg(all(target_arch = "wasm32", feature = "page"))]
 #[doc(hidden)]
