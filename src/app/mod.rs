@@ -1,6 +1,7 @@
 //! The page: Leptos views of the report. It holds no engine, so a permalink shows before the worker has downloaded.
 
 pub mod browser;
+mod clipboard;
 mod failures;
 mod input;
 mod kept;

@@ -5,8 +5,8 @@ use web_sys::{Element, MouseEvent};
 
 use super::ui::{self, Icon};
 use super::{
-    App, browser, failures, format, input, keys, landing, log_bar, messages, rehearsal, share, sources, theme, triage,
-    viewer,
+    App, browser, clipboard, failures, format, input, keys, landing, log_bar, messages, rehearsal, share, sources,
+    theme, triage, viewer,
 };
 
 pub fn page(app: App) -> AnyView {
@@ -28,6 +28,7 @@ pub fn page(app: App) -> AnyView {
         <header class="top">{header(app)}</header>
         <main aria-busy=move || if app.busy.get() { "true" } else { "false" }>{content}</main>
         <div class="visually-hidden" role="status">{move || announcement(app)}</div>
+        {clipboard::dialog(app)}
         {messages::toast(app)}
         {rehearsal::stage(app)}
     }

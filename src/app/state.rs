@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 
 use super::loading::Loading;
 use super::messages::Messages;
-use super::{share, sources, triage, viewer};
+use super::{clipboard, share, sources, triage, viewer};
 use crate::protocol::logs::{ChooseCause, LogStatus, Snapshot};
 use crate::protocol::{Event, LogId};
 use crate::report::{Failure, Group, LogReport, Member, Occurrence, Report, Span};
@@ -30,6 +30,7 @@ pub struct App {
     pub sources: sources::State,
     pub triage: triage::State,
     pub share: share::State,
+    pub clipboard: clipboard::State,
     pub(super) loading: Loading,
     pub(super) messages: Messages,
     shown: RwSignal<Option<LogId>>,
@@ -54,6 +55,7 @@ impl App {
             viewer: viewer::State::new(),
             sources: sources::State::new(),
             share: share::State::new(),
+            clipboard: clipboard::State::default(),
             triage: triage::State::default(),
             loading: Loading::new(),
             messages: Messages::new(),

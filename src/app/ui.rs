@@ -2,17 +2,13 @@
 
 use std::sync::Arc;
 
-use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use leptos::reactive::graph::Observer;
 use leptos::task::spawn_local;
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{ClipboardEvent, HtmlDialogElement};
+use web_sys::HtmlDialogElement;
 
-use super::{App, browser};
-use crate::protocol::Problem;
+use super::browser;
 
 /// The path of a line drawing on a 16 by 16 grid.
 #[derive(Clone, Copy, PartialEq)]
@@ -220,46 +216,4 @@ pub fn dialog(
         .into_any()
     }
     erased(title, open, Arc::new(body))
-}
-
-/// Puts `text` on the clipboard, and says "Copied `what`". Call it straight from a click.
-pub fn copy(app: App, text: impl AsRef<str>, what: impl Into<String>) {
-    fn erased(app: App, text: &str, what: String) {
-        let clipboard = window().navigator().clipboard();
-        // Pages served over plain HTTP have none.
-        let written = (!JsValue::is_undefined(&clipboard)).then(|| JsFuture::from(clipboard.write_text(text)));
-        let text = text.to_owned();
-        spawn_local(async move {
-            let is_written = match written {
-                Some(written) => written.await.is_ok(),
-                None => false,
-            };
-            if is_written || copy_by_command(&text) {
-                return app.toast(format!("Copied {what}"));
-            }
-            app.alert(Problem::new(
-                "The browser would not let Faultline copy",
-                format!("Select this and copy it:\n{text}"),
-            ));
-        });
-    }
-    erased(app, text.as_ref(), what.into());
-}
-
-/// The older way to copy, which needs neither HTTPS nor a permission.
-fn copy_by_command(text: &str) -> bool {
-    let text = text.to_owned();
-    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
-    let _listener = EventListener::new_with_options(&window(), "copy", options, move |event| {
-        event.prevent_default();
-        event.stop_immediate_propagation();
-        event.unchecked_ref::<ClipboardEvent>().clipboard_data().map(|data| data.set_data("text/plain", &text));
-    });
-    exec_command("copy")
-}
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = document, js_name = execCommand)]
-    fn exec_command(name: &str) -> bool;
 }

@@ -3,16 +3,22 @@
 use super::pieces::{Tier, pieces};
 use super::plan::Plan;
 use crate::limits::{LINE_BYTES, LINK_TEXT_CHARS};
-use crate::report::Shared;
+use crate::report::{Shared, Span};
 
 /// The plan whose `length` is at most `most`. It passes `aim` only for what a reader would miss.
-pub(super) fn plan(shared: &Shared, aim: usize, most: usize, length: &dyn Fn(&Shared) -> usize) -> Plan {
-    let pieces = pieces(shared);
+pub(super) fn plan(
+    shared: &Shared,
+    selected: &[Span],
+    aim: usize,
+    most: usize,
+    length: &dyn Fn(&Shared) -> usize,
+) -> Plan {
+    let pieces = pieces(shared, selected);
     let through = |last: Tier| pieces.partition_point(|&(tier, _)| tier <= last);
     let take = |count: usize, text_chars| Plan::new(&pieces[..count], text_chars);
     let fits = |count, text_chars, room| {
         let plan = take(count, text_chars);
-        length(&plan.cut(plan.apply(shared))) <= room
+        length(&plan.cut(plan.apply(shared, selected))) <= room
     };
 
     // Texts stay whole if all fits; they are cut harder only until the answer itself fits.

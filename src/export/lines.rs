@@ -17,6 +17,11 @@ pub struct Wanted {
 
 /// The lines to put in the logs' excerpts, in order and each once. Logs too large to go whole get context.
 pub fn wanted_lines(report: &Report, view: &View, extent: Extent) -> Vec<Wanted> {
+    wanted(report, view, view.selection.as_slice(), extent)
+}
+
+/// `selected` is what a filter leaves of the view's selection.
+pub(super) fn wanted(report: &Report, view: &View, selected: &[Span], extent: Extent) -> Vec<Wanted> {
     let logs = &report.logs;
     if extent == Extent::Whole && may_fit_whole(report) {
         let whole = |(log, lines)| Wanted { log, span: Span { first: 1, last: lines } };
@@ -24,10 +29,12 @@ pub fn wanted_lines(report: &Report, view: &View, extent: Extent) -> Vec<Wanted>
     }
 
     let bookmarks = view.bookmarks.iter().map(|bookmark| (bookmark.log, Span::line(bookmark.line)));
-    let mut spans: Vec<_> = bookmarks.chain(view.selection.map(|span| (view.log, span))).collect();
+    let marked: Vec<_> = bookmarks.chain(selected.iter().map(|&span| (view.log, span))).collect();
     let occurrences = summary::failure_in_view(report, view).into_iter().flat_map(|failure| &failure.occurrences);
     let stated = occurrences.take(QUOTED_OCCURRENCES).map(|occurrence| Span::line(occurrence.line));
-    spans.extend(stated.chain(summary::other_occurrence(report, view)).map(|span| (view.log, span)));
+    let stated = stated.chain(summary::other_occurrence(report, view));
+    let mut spans: Vec<_> = stated.map(|span| (view.log, span)).collect();
+    let stated = spans.len();
     if extent != Extent::Evidence {
         let members = report.groups.iter().flat_map(|group| group.members.iter().take(3));
         for member in members {
@@ -42,6 +49,9 @@ pub fn wanted_lines(report: &Report, view: &View, extent: Extent) -> Vec<Wanted>
                 (span.first.saturating_sub(SHARED_CONTEXT_LINES), span.last + SHARED_CONTEXT_LINES);
         }
     }
+
+    // The occurrence in view is read first, however much is marked.
+    spans.splice(stated..stated, marked);
 
     let mut room = SHARED_LINES;
     let mut wanted = Vec::new();
@@ -62,6 +72,11 @@ pub fn wanted_lines(report: &Report, view: &View, extent: Extent) -> Vec<Wanted>
         joins
     });
     wanted
+}
+
+/// Whether `line` is in one of these ascending spans.
+pub(super) fn is_among(spans: &[Span], line: u64) -> bool {
+    spans.get(spans.partition_point(|span| span.last < line)).is_some_and(|span| span.contains(line))
 }
 
 /// A raw line as an excerpt holds it.

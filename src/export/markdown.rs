@@ -6,9 +6,10 @@
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::defuse;
+use super::lines::is_among;
 use super::summary::{self, Part};
 use crate::report::format::{clip, count};
-use crate::report::{Evidence, Group, Role, Shared};
+use crate::report::{Evidence, Group, Role, Shared, Span};
 
 /// What could end the address of a Markdown link.
 const UNSAFE_IN_ADDRESS: &AsciiSet =
@@ -39,10 +40,16 @@ const DETAILS: [Detail; 6] = [
 ];
 
 /// The fullest text that `fits`. An issue's form has a field of its own for the title.
-pub(super) fn fit(shared: &Shared, link: &str, with_title: bool, fits: impl Fn(&str) -> bool) -> String {
+pub(super) fn fit(
+    shared: &Shared,
+    selected: &[Span],
+    link: &str,
+    with_title: bool,
+    fits: impl Fn(&str) -> bool,
+) -> String {
     let mut text = String::new();
     for detail in DETAILS {
-        text = Writer { shared, detail, text: String::new() }.report(link, with_title);
+        text = Writer { shared, selected, detail, text: String::new() }.report(link, with_title);
         if fits(&text) {
             break;
         }
@@ -51,7 +58,7 @@ pub(super) fn fit(shared: &Shared, link: &str, with_title: bool, fits: impl Fn(&
 }
 
 pub(super) fn seen_again(shared: &Shared, link: &str) -> String {
-    let mut writer = Writer { shared, detail: DETAILS[3], text: String::new() };
+    let mut writer = Writer { shared, selected: &[], detail: DETAILS[3], text: String::new() };
     match summary::groups(shared).next() {
         Some(group) => {
             writer.block(&format!("Seen again: {}", writer.code(&group.headline)));
@@ -65,6 +72,7 @@ pub(super) fn seen_again(shared: &Shared, link: &str) -> String {
 
 struct Writer<'a> {
     shared: &'a Shared,
+    selected: &'a [Span],
     detail: Detail,
     text: String,
 }
@@ -132,8 +140,8 @@ impl Writer<'_> {
 
     fn marked_lines(&mut self) {
         let Shared { report, view, .. } = self.shared;
-        let (Some(log), Some(selection)) = (report.logs.get(view.log), view.selection) else { return };
-        let lines: Vec<_> = log.quoted_lines().into_iter().filter(|line| selection.contains(line.line)).collect();
+        let Some(log) = report.logs.get(view.log) else { return };
+        let lines: Vec<_> = log.quoted_lines().into_iter().filter(|line| is_among(self.selected, line.line)).collect();
         if !lines.is_empty() && self.detail.lines > 0 {
             self.block("Selected lines:");
             self.lines(lines);

@@ -5,6 +5,7 @@ mod defuse;
 mod html;
 mod lines;
 mod markdown;
+mod parcel;
 mod pieces;
 mod plan;
 mod preview;
@@ -14,6 +15,7 @@ mod tracker;
 
 pub use defuse::{defuse, is_unprintable};
 pub use lines::{Wanted, quote, wanted_lines};
+pub(crate) use parcel::Parcel;
 pub use preview::preview;
 pub use tracker::{Tracker, TrackerError};
 
@@ -22,12 +24,14 @@ use crate::limits::{
     COMMENT_CHARS, ISSUE_URL_CHARS, LINK_CHARS, LINK_CONTEXT_CHARS, LINK_SHORT_CHARS, LINK_WHOLE_CHARS,
 };
 use crate::link::{self, Base};
-use crate::report::{Mask, Masking, Shared};
+use crate::report::format::count;
+use crate::report::{Mask, Masking, Scope, Shared, Span};
 
 /// A report, masked, from which everything that is shared is made.
 pub struct Export {
     original: Shared,
     masked: Shared,
+    selected: Vec<Span>,
     redactor: Redactor,
     masks: Vec<Mask>,
 }
@@ -52,11 +56,16 @@ pub enum NotWhole {
 
 impl Export {
     /// The excerpt of each log must hold the [`wanted_lines`].
-    pub fn new(mut shared: Shared, masking: &Masking) -> Self {
-        let mut redactor = Redactor::new(masking);
+    pub fn new(shared: Shared, masking: &Masking) -> Self {
+        Self::of(Parcel::new(shared, Scope::Everything), Redactor::new(masking))
+    }
+
+    pub(crate) fn of(mut parcel: Parcel, mut redactor: Redactor) -> Self {
+        parcel.turn_to_occurrence();
+        let Parcel { mut shared, selected, .. } = parcel;
         link::each_text(&mut shared, |text| redactor.learn(text));
         let masked = mask(shared.clone(), &mut redactor);
-        Self { original: shared, masked, masks: redactor.take_masks(), redactor }
+        Self { original: shared, masked, selected, masks: redactor.take_masks(), redactor }
     }
 
     /// What was masked anywhere in the report.
@@ -75,9 +84,9 @@ impl Export {
     }
 
     fn fit(&mut self, base: &Base, aim: usize, most: usize) -> Link {
-        let plan = choose::plan(&self.masked, aim, most, &|shared| link::encode(shared, base).len());
-        let shared = plan.cut(plan.apply(&self.masked));
-        mask(plan.apply(&self.original), &mut self.redactor);
+        let plan = choose::plan(&self.masked, &self.selected, aim, most, &|shared| link::encode(shared, base).len());
+        let shared = plan.cut(plan.apply(&self.masked, &self.selected));
+        mask(plan.apply(&self.original, &self.selected), &mut self.redactor);
         Link { url: link::encode(&shared, base), shared, masks: self.redactor.take_masks() }
     }
 
@@ -97,6 +106,15 @@ impl Export {
         Ok(Link { url, shared: self.masked.clone(), masks: self.masks.clone() })
     }
 
+    /// Sentences for the sender on what `link` had no room for. `has_context` tells whether context was asked for.
+    pub(crate) fn omissions(&self, link: &Link, has_context: bool) -> Vec<String> {
+        let lines = |shared: &Shared| shared.report.logs.iter().map(|log| log.quoted_lines().len() as u64).sum::<u64>();
+        let (all, held) = (lines(&self.masked), lines(&link.shared));
+        let context = (has_context && held < all)
+            .then(|| format!("The link has room for {held} of the {} asked for.", count(all, "line")));
+        link.shared.left_out.describe().into_iter().chain(context).collect()
+    }
+
     /// A title for an issue, as plain text.
     fn title(&self) -> String {
         defuse(&summary::title(&self.masked)).into_owned()
@@ -104,7 +122,7 @@ impl Export {
 
     /// Text for an issue or a job summary.
     pub fn markdown(&self, link: &Link) -> String {
-        markdown::fit(&self.masked, &link.url, true, |text| text.chars().count() <= COMMENT_CHARS)
+        markdown::fit(&self.masked, &self.selected, &link.url, true, |text| text.chars().count() <= COMMENT_CHARS)
     }
 
     /// A short comment for the issue that already tracks the failure.
@@ -114,14 +132,19 @@ impl Export {
 
     /// The address of a form for a new issue, filled in.
     pub fn issue_url(&mut self, tracker: &Tracker, base: &Base) -> String {
+        self.issue(tracker, base).0
+    }
+
+    /// That address, and the link that the issue holds.
+    pub(crate) fn issue(&mut self, tracker: &Tracker, base: &Base) -> (String, Link) {
         // A short link leaves the address room for the text.
         let link = self.fit(base, LINK_SHORT_CHARS, (LINK_SHORT_CHARS + LINK_CHARS) / 2);
         let fits = |title: &str, body: &str| tracker.new_issue(title, body).len() <= ISSUE_URL_CHARS;
         let mut title = self.title();
-        let body = markdown::fit(&self.masked, &link.url, false, |body| fits(&title, body));
+        let body = markdown::fit(&self.masked, &self.selected, &link.url, false, |body| fits(&title, body));
         // Outside ASCII, a character takes up to twelve in a URL.
         while !fits(&title, &body) && title.pop().is_some() {}
-        tracker.new_issue(&title, &body)
+        (tracker.new_issue(&title, &body), link)
     }
 
     /// The addresses of searches for the chosen failure among the issues: by fingerprint, and by headline.
@@ -130,9 +153,9 @@ impl Export {
         Some([tracker.search_phrase(&group.fingerprint), tracker.search_words(&group.headline)])
     }
 
-    /// The repository that the logs name, if they do.
+    /// The repository that the chosen failure's log names, if it does.
     pub fn tracker(&self) -> Option<Tracker> {
-        self.masked.report.logs.iter().find_map(Tracker::of)
+        Tracker::of_view(&self.masked.report, &self.masked.view)
     }
 
     /// One page that needs no script, network or other file.

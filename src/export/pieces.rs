@@ -1,7 +1,8 @@
 //! A report taken apart into pieces, the most useful first. A link holds as many as fit.
 
+use super::lines::is_among;
 use super::summary;
-use crate::report::{Failure, LogReport, Member, Role, Shared};
+use crate::report::{Failure, LogReport, Member, Role, Shared, Span};
 
 /// Where a failure is in a report.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +68,7 @@ pub(super) enum Tier {
 const NEIGHBOURS: usize = 4;
 
 /// The pieces of `shared`, in the order in which to take them. The first is always there.
-pub(super) fn pieces(shared: &Shared) -> Vec<(Tier, Piece)> {
+pub(super) fn pieces(shared: &Shared, selected: &[Span]) -> Vec<(Tier, Piece)> {
     let Shared { report, view, .. } = shared;
     let mut list = List::default();
     list.add(Tier::Answer, 0, Piece::Log(view.log));
@@ -91,7 +92,7 @@ pub(super) fn pieces(shared: &Shared) -> Vec<(Tier, Piece)> {
         }
     }
     for (index, log) in report.logs.iter().enumerate() {
-        list.add_log(shared, index, log);
+        list.add_log(shared, selected, index, log);
     }
     list.0.sort_by_key(|&(tier, order, _)| (tier, order));
     list.0.into_iter().map(|(tier, _, piece)| (tier, piece)).collect()
@@ -139,7 +140,7 @@ impl List {
         self.add(Tier::Extra, 0, Piece::Frames(place));
     }
 
-    fn add_log(&mut self, Shared { report, view, .. }: &Shared, index: usize, log: &LogReport) {
+    fn add_log(&mut self, Shared { report, view, .. }: &Shared, selected: &[Span], index: usize, log: &LogReport) {
         self.add(Tier::Repeats, 1, Piece::Log(index));
         self.add(Tier::Evidence, 8, Piece::Facts(index));
         self.add(Tier::Extra, u64::MAX, Piece::Steps(index));
@@ -172,7 +173,7 @@ impl List {
         for (at, quoted) in log.excerpt.iter().enumerate() {
             let is_in_view = block.is_some_and(|span| span.contains(quoted.line));
             let nearness = occurrences.get(view.occurrence).map_or(0, |each| each.line.abs_diff(quoted.line));
-            let (tier, order) = match selection.filter(|span| span.contains(quoted.line)) {
+            let (tier, order) = match selection.filter(|_| is_among(selected, quoted.line)) {
                 _ if bookmarks.binary_search(&quoted.line).is_ok() => (Tier::Marked, 0),
                 Some(span) => (Tier::Marked, quoted.line - span.first),
                 None if is_in_view && nearness < 6 => (Tier::Proof, nearness),

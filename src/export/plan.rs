@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 
+use super::lines::is_among;
 use super::pieces::{Piece, Place, Tier};
 use crate::engine::fingerprint;
 use crate::limits::LINK_TEXT_CHARS;
@@ -9,7 +10,7 @@ use crate::link;
 use crate::report::format::clip;
 use crate::report::{
     Baseline, Bookmark, Cause, Choice, Evidence, Failure, Frame, Group, KnownMatch, LeftOut, LogReport, Member,
-    Occurrence, Report, Shared, View,
+    Occurrence, Report, Shared, Span, View,
 };
 
 /// What to take from a report.
@@ -98,7 +99,7 @@ impl Plan {
     }
 
     /// The planned parts of `shared`, with their texts still whole.
-    pub fn apply(&self, shared: &Shared) -> Shared {
+    pub fn apply(&self, shared: &Shared, selected: &[Span]) -> Shared {
         let (report, view, mut left_out) = (&shared.report, &shared.view, shared.left_out);
         let logs: Vec<_> =
             self.logs.of(&report.logs).map(|(log, plan)| self.take_log(log, plan, &mut left_out)).collect();
@@ -110,7 +111,7 @@ impl Plan {
 
         let kept_view = self.take_view(view, &logs, &groups);
         // A link that is shared again has counted these before.
-        let missing = marked_count(view) - marked_lines_held(&kept_view, &logs);
+        let missing = marked_count(view, selected) - marked_lines_held(&kept_view, selected, &logs);
         left_out.marked_lines = left_out.marked_lines.max(missing);
 
         let choices: Vec<_> = report.choices.iter().filter(|choice| bears_on(choice, &logs)).cloned().collect();
@@ -257,21 +258,18 @@ fn bears_on(choice: &Choice, logs: &[LogReport]) -> bool {
     logs.iter().flat_map(|log| &log.failures).any(|failure| fingerprints.contains(&failure.fingerprint))
 }
 
-fn marked_count(view: &View) -> u64 {
-    let selected = view.selection.map_or(0, |span| span.last - span.first + 1);
-    selected + view.bookmarks.iter().filter(|mark| !is_selected(view, mark.log, mark.line)).count() as u64
+fn marked_count(view: &View, selected: &[Span]) -> u64 {
+    let bookmarks = view.bookmarks.iter().filter(|mark| mark.log != view.log || !is_among(selected, mark.line));
+    selected.iter().map(|span| span.last - span.first + 1).sum::<u64>() + bookmarks.count() as u64
 }
 
-fn marked_lines_held(view: &View, logs: &[LogReport]) -> u64 {
-    let is_marked = |log, line| is_selected(view, log, line) || view.bookmarks.contains(&Bookmark { log, line });
+fn marked_lines_held(view: &View, selected: &[Span], logs: &[LogReport]) -> u64 {
+    let is_marked =
+        |log, line| log == view.log && is_among(selected, line) || view.bookmarks.contains(&Bookmark { log, line });
     let held = |(index, log): (usize, &LogReport)| {
         log.quoted_lines().iter().filter(|quoted| is_marked(index, quoted.line)).count() as u64
     };
     logs.iter().enumerate().map(held).sum()
-}
-
-fn is_selected(view: &View, log: usize, line: u64) -> bool {
-    log == view.log && view.selection.is_some_and(|span| span.contains(line))
 }
 
 fn first<T: Clone>(list: &[T], count: usize) -> Vec<T> {

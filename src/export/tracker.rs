@@ -5,7 +5,7 @@ use std::fmt;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::link::Base;
-use crate::report::LogReport;
+use crate::report::{LogReport, Report, View};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -68,6 +68,20 @@ impl Tracker {
         let source = log.source.iter().filter(is_repository_page);
         let named = log.facts.iter().filter(|fact| fact.name == "repository").map(|fact| &fact.value);
         source.chain(named).find_map(|text| Self::parse(text).ok())
+    }
+
+    /// The repository of the chosen failure's log: the log in view, if that has the failure.
+    pub(crate) fn of_view(report: &Report, view: &View) -> Option<Self> {
+        let chosen = report.groups.iter().find(|group| Some(&group.fingerprint) == view.failure.as_ref());
+        let members = chosen.or(report.groups.first()).map_or(&[][..], |group| &group.members);
+        let member = members.iter().find(|member| member.log == view.log).or(members.first());
+        Self::of(report.logs.get(member.map_or(view.log, |member| member.log))?)
+    }
+
+    /// `owner/name` on GitHub, and elsewhere the address without its scheme.
+    pub fn name(&self) -> &str {
+        let address = self.address.split_once("://").map_or("", |(_, rest)| rest);
+        address.strip_prefix("github.com/").unwrap_or(address)
     }
 
     pub(super) fn new_issue(&self, title: &str, body: &str) -> String {

@@ -55,6 +55,15 @@ impl LeftOut {
     }
 }
 
+/// How much of a report is shared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scope {
+    /// The chosen failure, at the chosen occurrence, and the logs that have it.
+    Failure,
+    #[default]
+    Everything,
+}
+
 /// How much of the logs' text a link holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extent {
@@ -106,6 +115,11 @@ impl MaskKind {
             Self::User => "user name",
             Self::Chosen => "your choice",
         }
+    }
+
+    /// Whether something in `text` was masked.
+    pub fn is_in(text: &str) -> bool {
+        [Self::Token, Self::Email, Self::User].iter().any(|kind| text.contains(kind.placeholder()))
     }
 
     /// What the reader sees in its place.

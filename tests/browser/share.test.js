@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 
 import { chooseFiles, clipboard, eventually, headlines, listen, pageTest, paste, settled, visit } from "./harness.js";
@@ -205,7 +206,7 @@ pageTest("Markdown, a new issue and a search are one click each", async ({ page 
   // No repository is known yet, so the dialog asks.
   await button(card, "Open an issue").click();
   await dialog(page).getByLabel("Repository on GitHub").fill("https://gitlab.com/acme/shop");
-  const issue = await opened(dialog(page), "Open an issue");
+  const issue = await opened(dialog(page), "Open an issue in gitlab.com/acme/shop");
   assert.equal(issue.origin + issue.pathname, "https://gitlab.com/acme/shop/-/issues/new");
   assert.match(issue.searchParams.get("issue[title]"), /^KeyError/);
   const [fingerprint] = issue.searchParams.get("issue[description]").match(/\d+-[0-9a-f]{16}/);
@@ -256,4 +257,122 @@ pageTest("a page without the clipboard API, as on plain HTTP, still copies", asy
   await page.getByText("Copied the link").waitFor();
   await page.evaluate(() => delete navigator.clipboard);
   assert.match(await clipboard(page), /#report=1\./);
+});
+
+pageTest("a card shares its failure alone, at the occurrence in view", async ({ page, open }) => {
+  const timeout = (order) => traceback("orders", `TimeoutError: order ${order} is stuck`);
+  await chooseFiles(page, {
+    "orders.log": steps(1, 10) + timeout(1001) + steps(15, 20) + timeout(2002) + traceback("cart", "KeyError: 'total'"),
+    "payroll.log": traceback("wages", "ValueError: salaries are secret"),
+  });
+  await page.locator(".headline", { hasText: "TimeoutError" }).click();
+  const card = page.locator(".findings");
+  await card.getByRole("button", { name: /line 24/i }).click();
+  const markdown = await copy(page, card, "Copy as Markdown");
+  assert.match(markdown, /^### `TimeoutError: order 2002.*\n24 \| TimeoutError: order 2002 is stuck\n/s);
+  assert.doesNotMatch(markdown.replace(/\(http.*/, ""), /order 1001|KeyError|payroll|salaries/);
+
+  const link = await copy(page, card, "Link to this failure");
+  assert.ok(markdown.includes(link));
+  const reader = await open(link);
+  await line(reader, 24).and(reader.locator(".cause")).waitFor();
+  assert.equal((await headlines(reader)).length, 1);
+  assert.doesNotMatch(await reader.locator("main").textContent(), /KeyError|payroll|salaries/);
+
+  await openDialog(page);
+  const preview = dialog(page).getByRole("region", { name: "What the link holds" });
+  await preview.getByText(/salaries/).first().waitFor();
+  await dialog(page).getByLabel("The open failure").check();
+  await eventually(async () => assert.doesNotMatch(await preview.textContent(), /KeyError|payroll|salaries/));
+});
+
+pageTest("a selection under a filter shares the lines in sight, and all of them", async ({ page, open }) => {
+  const noise = (at) => createHash("sha256").update(`${at}`).digest("base64url").replace(/\d/g, " ");
+  const lines = Array.from({ length: 900 }, (_, at) => (at % 100 === 99 ? `retry ${at + 1}\n` : `unseen ${noise(at)}\n`));
+  await paste(page, lines.join("") + steps(901, 950) + traceback("cart", "KeyError: 'total'"));
+  await goTo(page, "100-900");
+  await page.keyboard.press("f");
+  await page.keyboard.type("retry");
+  await page.keyboard.press("Enter");
+  await line(page, 800).waitFor();
+  const markdown = await copy(page, page.locator(".findings"), "Copy as Markdown");
+  assert.match(markdown, /Selected lines:.*100 \| retry 100\n200 \| retry 200\n.*900 \| retry 900\n/s);
+  assert.doesNotMatch(markdown, /unseen/);
+  await openDialog(page);
+  assert.doesNotMatch(await dialog(page).textContent(), /unseen|selected or bookmarked/);
+  const reader = await open(await copy(page, dialog(page), "Copy this link"));
+  await line(reader, 900).getByText("retry 900").waitFor();
+
+  await page.keyboard.press("Escape");
+  await page.locator(".viewer-chip").getByRole("button", { name: /^Remove the filter/ }).click();
+  await copyLink(page);
+  await page.getByText(/Left out to keep the link short: .*selected or bookmarked lines/).waitFor();
+});
+
+pageTest("an issue goes to the repository of its own log, or the page asks", async ({ page }) => {
+  await page.evaluate(() => (window.open = (url) => (window.opened = url)));
+  const job = (repository, error) => `Syncing repository: ${repository}\n${traceback("cart", error)}`;
+  await chooseFiles(page, {
+    "a.log": job("acme/shop", "KeyError: 'total'"),
+    "b.log": job("acme/bank", "ValueError: no funds"),
+    "c.log": traceback("cart", "OSError: no disk"),
+  });
+  const card = page.locator(".findings");
+  await page.locator(".headline", { hasText: "ValueError" }).click();
+  await button(card, "Open an issue in acme/bank").click();
+  const opened = await (await page.waitForFunction(() => window.opened)).jsonValue();
+  assert.ok(opened.startsWith("https://github.com/acme/bank/issues/new?title=ValueError"));
+  assert.doesNotMatch(new URL(opened).searchParams.get("body"), /KeyError|OSError/);
+
+  await page.locator(".headline", { hasText: "OSError" }).click();
+  await button(card, "Open an issue").click();
+  await button(dialog(page), "Use https://github.com/acme/bank again").click();
+  await button(dialog(page), "Open an issue in acme/bank").waitFor();
+  assert.equal(await page.evaluate(() => window.opened), opened);
+  await page.keyboard.press("Escape");
+  await page.locator(".headline", { hasText: "KeyError" }).click();
+  await button(card, "Open an issue in acme/shop").waitFor();
+});
+
+pageTest("a note stays with the failure that it was written for, and with its writer", async ({ page, open }) => {
+  await paste(page, LOG);
+  await page.locator(".headline", { hasText: "KeyError" }).click();
+  await openDialog(page);
+  await dialog(page).getByLabel("Note for the reader").fill("Bob broke the cart");
+  const link = await copy(page, dialog(page), "Copy this link");
+  await page.keyboard.press("Escape");
+  const markdown = async (page, headline) => {
+    await page.locator(".headline", { hasText: headline }).click();
+    return copy(page, page.locator(".findings"), "Copy as Markdown");
+  };
+  assert.doesNotMatch(await markdown(page, "ValueError"), /Bob broke/);
+  assert.match(await markdown(page, "KeyError"), /Bob broke/);
+
+  const reader = await open(link);
+  await reader.getByText("Bob broke the cart").waitFor();
+  await chooseFiles(reader, { "mine.log": traceback("disk", "OSError: no disk") });
+  assert.doesNotMatch(await markdown(reader, "OSError"), /Bob broke/);
+});
+
+pageTest("copying starts within the click, as Safari demands", async ({ page }) => {
+  await paste(page, LOG);
+  await page.evaluate(() => {
+    const write = navigator.clipboard.write.bind(navigator.clipboard);
+    navigator.clipboard.write = (items) => (window.event?.type === "click" ? write(items) : Promise.reject(new Error("late")));
+    document.execCommand = () => false;
+  });
+  assert.match(await copy(page), /#report=1\./);
+  assert.match(await copy(page, page.locator(".findings"), "Copy as Markdown"), /^### /);
+});
+
+pageTest("text that the browser refuses to copy is shown selected", async ({ page }) => {
+  await paste(page, LOG);
+  await page.evaluate(() => {
+    navigator.clipboard.write = () => Promise.reject(new Error("refused"));
+    document.execCommand = () => false;
+  });
+  await button(page, "Copy link").click();
+  const field = page.getByLabel("The text to copy");
+  const selected = (field) => document.activeElement === field && field.value.slice(field.selectionStart, field.selectionEnd);
+  await eventually(async () => assert.match(`${await field.evaluate(selected)}`, /^http.*#report=1\..*[a-f0-9]{8}$/));
 });

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::evidence;
 use crate::app::ui::{self, Icon};
-use crate::app::{App, format};
+use crate::app::{App, clipboard, format};
 use crate::limits::TESTS_SHOWN;
 use crate::protocol::LogId;
 use crate::report::{Confidence, Failure, Kind, Role};
@@ -59,7 +59,7 @@ fn copyable(app: App, text: String, what: &'static str) -> AnyView {
     let shown = ui::text("mono", &text);
     ui::block(
         "copyable",
-        vec![shown, ui::icon_button(Icon::Copy, format!("Copy {what}"), move || ui::copy(app, &text, what))],
+        vec![shown, ui::icon_button(Icon::Copy, format!("Copy {what}"), move || clipboard::copy(app, &text, what))],
     )
 }
 

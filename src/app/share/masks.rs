@@ -19,7 +19,9 @@ pub(super) fn list(app: App) -> Vec<AnyView> {
         let chosen = state.masking.get().hide.into_iter().map(|text| Mask { kind: MaskKind::Chosen, text });
         let prepared = state.prepared.get();
         let found = prepared.iter().flat_map(|prepared| prepared.masks.iter().chain(&prepared.other_masks));
-        for mask in found.cloned().chain(chosen) {
+        let suspects = prepared.iter().flat_map(|prepared| prepared.suspects.clone());
+        let suspects = suspects.map(|text| Mask { kind: MaskKind::Chosen, text });
+        for mask in suspects.chain(found.cloned()).chain(chosen) {
             if !rows.contains(&mask) {
                 rows.push(mask);
             }
@@ -58,8 +60,12 @@ fn row(app: App, mask: &Mask) -> AnyView {
     let state = app.share;
     let own = mask.clone();
     let kind = ui::live(move || {
-        let is_elsewhere = state.prepared.get().is_some_and(|prepared| prepared.other_masks.contains(&own));
-        ui::text("muted", if is_elsewhere { "not in the link" } else { own.kind.describe() })
+        let remark = match state.prepared.get() {
+            Some(prepared) if prepared.suspects.contains(&own.text) => "may be a secret",
+            Some(prepared) if prepared.other_masks.contains(&own) => "not in the link",
+            _ => own.kind.describe(),
+        };
+        ui::text("muted", remark)
     });
     let label = vec![ui::text("mono", mask.text.lines().next().unwrap_or_default()), kind];
     let (mask, own) = (mask.clone(), mask.clone());
@@ -76,7 +82,7 @@ fn row(app: App, mask: &Mask) -> AnyView {
             toggle(&mut state.unmasked.write(), &mask);
         }
     };
-    tick("checkbox", is_masked, label, Box::new(change))
+    tick("checkbox", "share-masked", is_masked, label, Box::new(change))
 }
 
 fn toggle<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) {

@@ -28,7 +28,6 @@ pub fn open_link(app: App, text: &str) -> bool {
 
 /// Shows a report that has just arrived as its sender saw it.
 pub fn reopen(app: App, view: &View, left_out: LeftOut) {
-    app.share.note.set(view.note.clone());
     app.share.received_note.set(view.note.clone());
     app.share.left_out.set(left_out);
     untrack(|| restore(app, view));
@@ -77,7 +76,7 @@ fn excerpt_notice(app: App, id: LogId, log: &LogReport, asked: Asked) -> AnyView
     };
     let left_out = app.share.left_out.get().describe().unwrap_or_default();
     let load = match &log.source {
-        Some(source) if !source.contains(MaskKind::Signature.placeholder()) => {
+        Some(source) if !MaskKind::is_in(source) => {
             text += &format!(" It came from {}.", source.split('/').nth(2).unwrap_or_default());
             let source = source.clone();
             ui::styled_button("button small", Some(Icon::Download), "Load the full log", move || {
@@ -87,7 +86,7 @@ fn excerpt_notice(app: App, id: LogId, log: &LogReport, asked: Asked) -> AnyView
         }
         _ if is_whole => ui::nothing(),
         source => {
-            text += if source.is_some() { " The log's address held a secret, which was masked." } else { "" };
+            text += if source.is_some() { " The log's address held something private, which was masked." } else { "" };
             text += " If you have the log, drop it here.";
             ui::nothing()
         }

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::{external_link, handoff, open_url, tokens};
-use crate::app::App;
 use crate::app::ui::{self, Icon};
+use crate::app::{App, clipboard};
 use crate::report::Obstacle;
 
 pub(super) fn notice(app: App, address: &str, obstacle: &Obstacle, dismiss: impl Fn() + 'static) -> AnyView {
@@ -23,7 +23,8 @@ pub(super) fn notice(app: App, address: &str, obstacle: &Obstacle, dismiss: impl
     }
     if let Some(command) = obstacle.command.clone() {
         let shown = ui::text("mono way-command", &command);
-        let copy = ui::icon_button(Icon::Copy, "Copy the command", move || ui::copy(app, &command, "the command"));
+        let copy =
+            ui::icon_button(Icon::Copy, "Copy the command", move || clipboard::copy(app, &command, "the command"));
         way("In a terminal", vec![shown, copy]);
     }
     if obstacle.bookmarklet {

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::parts::{self, field};
-use crate::app::App;
 use crate::app::ui::{self, Icon, Tone};
+use crate::app::{App, clipboard};
 use crate::protocol::triage::{Caught, ChangeKnown, DraftRule, Preview, PreviewRule};
 use crate::report::{KnownIssue, Member};
 
@@ -74,8 +74,9 @@ pub fn dialog(app: App) -> AnyView {
             app.toast("Saved the known issue");
         });
     };
-    let copy =
-        move || _ = preview.read_untracked().as_ref().map(|(_, preview)| ui::copy(app, &preview.dotnet, "the rule"));
+    let copy = move || {
+        _ = preview.read_untracked().as_ref().map(|(_, preview)| clipboard::copy(app, &preview.dotnet, "the rule"))
+    };
     let buttons = vec![
         ui::styled_button("button primary", None, "Save as a known issue", save),
         ui::styled_button("button", Some(Icon::Copy), "Copy in dotnet’s format", copy),

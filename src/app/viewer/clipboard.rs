@@ -1,11 +1,10 @@
 //! Copying lines, also those that are not drawn.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use web_sys::Event;
 
 use super::{row, screen};
-use crate::app::{App, format, keys, ui};
+use crate::app::{App, clipboard, format, keys};
 use crate::protocol::viewer::PlainText;
 use crate::report::Span;
 
@@ -16,12 +15,10 @@ pub fn copy(app: App, span: Span) {
     let lines = format::count(spans.iter().map(|span| span.last - span.first + 1).sum(), "line");
     let Some(source) = model.source(&spans) else { return };
     let answer = app.ask(PlainText { source, spans, prefixes: model.prefixes });
-    spawn_local(async move {
-        match answer.await {
-            Ok(text) => ui::copy(app, text, lines),
-            Err(problem) => app.alert(problem),
-        }
-    });
+    clipboard::copy_when_made(
+        app,
+        async move { Some((answer.await.map_err(|problem| app.alert(problem)).ok()?, lines)) },
+    );
 }
 
 /// The browser copies selected text by itself, unless some of it has scrolled out of the document.

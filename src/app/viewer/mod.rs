@@ -21,7 +21,7 @@ use leptos::task::spawn_local;
 use self::layout::model::Model;
 use self::layout::scan::Purpose;
 use super::{App, ui};
-use crate::report::View;
+use crate::report::{Span, View};
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -45,6 +45,12 @@ impl State {
     /// What the user is looking at. The note is left empty.
     pub fn view(&self, app: App) -> View {
         follow::view(app)
+    }
+
+    /// The selected lines that no filter hides.
+    pub fn selected_lines(&self) -> Vec<Span> {
+        let model = self.model.read();
+        model.selection.map(|span| model.unhidden(span)).unwrap_or_default()
     }
 
     /// Goes to a link's view of the report that has just been shown.

@@ -7,8 +7,8 @@ use js_sys::{Array, Uint8Array};
 use web_sys::Blob;
 
 use super::sentence;
+use crate::export;
 use crate::export::saved::{self, Section};
-use crate::export::{self, Export};
 use crate::protocol::share::{Draft, Format, Save, Saved};
 use crate::protocol::{Event, Handle, Problem};
 use crate::report::{Extent, Shared};
@@ -17,10 +17,10 @@ use crate::worker::{Call, Load, breathe};
 
 impl Handle<Save> for Call {
     async fn handle(&self, Save(draft, format): Save) -> Result<Saved, Problem> {
-        let stem = export::file_stem(&self.shared(&draft));
+        let stem = export::file_stem(&self.parcel(&draft).0.shared);
         let (parts, masked, extension) = match format {
             Format::Html => {
-                let export = Export::new(self.with_lines(&draft, Extent::Whole).await?, &draft.masking);
+                let export = self.export(&draft, Extent::Whole).await?;
                 (Array::of1(&blob(export.html().as_bytes())?.into()), export.masks().len(), "html")
             }
             Format::Faultline => {
@@ -36,8 +36,8 @@ impl Handle<Save> for Call {
 impl Call {
     /// The file's parts, and how many things were masked.
     async fn save(&self, draft: &Draft) -> Result<(Array, usize), Problem> {
-        let texts: Vec<_> = self.log_ids().into_iter().map(|id| self.text(id).ok()).collect();
-        let mut writer = saved::Writer::new(Vec::new(), self.shared(draft), &draft.masking).map_err(|_| unsaved())?;
+        let (parcel, texts) = self.parcel(draft);
+        let mut writer = saved::Writer::new(Vec::new(), parcel.shared, &draft.masking).map_err(|_| unsaved())?;
         let parts = Array::new();
         for (log, text) in texts.iter().enumerate() {
             let Some(text) = text else { continue };

@@ -2,10 +2,14 @@
 
 mod files;
 
+use std::rc::Rc;
+
 use super::Call;
-use crate::export::{self, Export, Tracker};
+use super::viewer::Text;
+use crate::engine::redact::Redactor;
+use crate::export::{self, Export, Parcel, Tracker};
 use crate::link::Base;
-use crate::protocol::share::{Draft, Prepare, Prepared, TrackerPages};
+use crate::protocol::share::{Draft, FindRepository, Prepare, Prepared, Repository, TrackerPages};
 use crate::protocol::{Handle, Problem};
 use crate::report::{Extent, Report, Shared};
 pub use files::open_saved;
@@ -13,7 +17,7 @@ pub use files::open_saved;
 impl Handle<Prepare> for Call {
     async fn handle(&self, Prepare(draft): Prepare) -> Result<Prepared, Problem> {
         let base = Base::parse(&draft.base).map_err(|error| Problem::new("No link can be made", sentence(error)))?;
-        let mut export = Export::new(self.with_lines(&draft, draft.extent).await?, &draft.masking);
+        let mut export = self.export(&draft, draft.extent).await?;
         let mut remarks = Vec::new();
         let link = match draft.extent {
             Extent::Evidence => export.link(&base),
@@ -24,23 +28,17 @@ impl Handle<Prepare> for Call {
                 export.link_with_context(&base)
             }),
         };
-        remarks.extend(link.shared.left_out.describe());
+        remarks.extend(export.omissions(&link, draft.extent != Extent::Evidence));
 
-        let tracker = match draft.repository.trim() {
-            "" => export.tracker().map_or_else(|| Tracker::parse(&draft.last_repository), Ok),
-            typed => Tracker::parse(typed),
-        };
-        let advice = |error| match draft.repository.trim() {
-            "" => "To open an issue or search, name the repository.".to_owned(),
-            _ => sentence(error),
-        };
-        let tracker = tracker.map_err(advice).map(|tracker| TrackerPages {
-            new_issue: export.issue_url(&tracker, &base),
-            searches: export.search_urls(&tracker),
-            repository: tracker.to_string(),
+        let tracker = tracker(export.tracker(), &draft.repository).map(|tracker| {
+            let (new_issue, link) = export.issue(&tracker, &base);
+            let (remarks, searches) = (export.omissions(&link, false), export.search_urls(&tracker));
+            TrackerPages { new_issue, remarks, searches, repository: repository(&tracker) }
         });
         Ok(Prepared {
             remarks,
+            warnings: Vec::new(),
+            suspects: Vec::new(),
             preview: export::preview(&link.shared),
             other_masks: export.masks().iter().filter(|mask| !link.masks.contains(mask)).cloned().collect(),
             markdown: export.markdown(&link),
@@ -52,23 +50,48 @@ impl Handle<Prepare> for Call {
     }
 }
 
+impl Handle<FindRepository> for Call {
+    async fn handle(&self, FindRepository { view, typed }: FindRepository) -> Result<Option<Repository>, Problem> {
+        Ok(tracker(Tracker::of_view(&self.report(), &view), &typed).ok().as_ref().map(repository))
+    }
+}
+
+/// The one that was typed, or else the log's own. An error tells the sender what to do.
+fn tracker(own: Option<Tracker>, typed: &str) -> Result<Tracker, String> {
+    match typed.trim() {
+        "" => own.ok_or_else(|| "This log names no repository. To open an issue or search, name one.".to_owned()),
+        typed => Tracker::parse(typed).map_err(sentence),
+    }
+}
+
+fn repository(tracker: &Tracker) -> Repository {
+    Repository { address: tracker.to_string(), name: tracker.name().to_owned() }
+}
+
+/// For each log of a parcel, its text. A log that came from a link has none.
+type Texts = Vec<Option<Rc<Text>>>;
+
 impl Call {
-    fn shared(&self, draft: &Draft) -> Shared {
-        Shared { report: Report::clone(&self.report()), view: draft.view.clone(), left_out: draft.left_out }
+    fn parcel(&self, draft: &Draft) -> (Parcel, Texts) {
+        let (report, ids) = (Report::clone(&self.report()), self.log_ids());
+        let mut parcel =
+            Parcel::new(Shared { report, view: draft.view.clone(), left_out: draft.left_out }, draft.scope);
+        if parcel.shared.view.selection.is_some() {
+            parcel.selected.clone_from(&draft.selected);
+        }
+        let texts = parcel.origins.iter().map(|&log| self.text(ids[log]).ok()).collect();
+        (parcel, texts)
     }
 
-    /// The report, with the lines that go with it. A log that came from a link keeps the excerpt that it has.
-    async fn with_lines(&self, draft: &Draft, extent: Extent) -> Result<Shared, Problem> {
-        let (mut shared, ids) = (self.shared(draft), self.log_ids());
-        for wanted in export::wanted_lines(&shared.report, &shared.view, extent) {
-            if let Ok(text) = self.text(ids[wanted.log]) {
+    async fn export(&self, draft: &Draft, extent: Extent) -> Result<Export, Problem> {
+        let (mut parcel, texts) = self.parcel(draft);
+        for wanted in parcel.wanted_lines(extent) {
+            if let Some(text) = &texts[wanted.log] {
                 let lines = text.raw_lines(wanted.span).await?;
-                shared.report.logs[wanted.log]
-                    .excerpt
-                    .extend(lines.iter().map(|(line, raw)| export::quote(*line, raw)));
+                parcel.add_lines(wanted.log, lines.iter().map(|(line, raw)| export::quote(*line, raw)));
             }
         }
-        Ok(shared)
+        Ok(Export::of(parcel, Redactor::new(&draft.masking)))
     }
 }
 
