@@ -47,7 +47,7 @@ const ENGINE: Rules = &[
 ];
 
 /// Folders whose modules may use each other freely, but never in a circle.
-const WITHOUT_CYCLES: &[&str] = &["", "engine", "cli"];
+const WITHOUT_CYCLES: &[&str] = &["", "engine", "engine/test_report", "cli"];
 
 /// The code of a file, without its comments and its inline test modules.
 fn code(source: &str) -> String {

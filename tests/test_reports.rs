@@ -107,3 +107,121 @@ fn output_that_stands_above_the_message_keeps_a_span_in_order() {
     let occurrence = &log.failures[0].occurrences[0];
     assert_eq!((occurrence.line, occurrence.span), (4, Span { first: 3, last: 4 }));
 }
+
+/// Each failure's headline, and the tests or suites that it is put down to.
+fn failures(xml: &str) -> Vec<(String, String)> {
+    let log = report(xml);
+    assert_eq!(log.verdict.outcome, Outcome::Failed);
+    log.failures.into_iter().map(|it| (it.headline, it.tests.join(", "))).collect()
+}
+
+fn assert_only(xml: &str, words: &str, place: &str) {
+    let found = failures(xml);
+    assert!(matches!(&found[..], [(headline, tests)] if headline.contains(words) && tests == place), "{found:?}");
+}
+
+/// As microsoft/vstest's `TrxLogger.cs` writes a run: each message that is logged as an error becomes a `RunInfo`.
+fn trx(outcome: &str, summary: &str, infos: &[(&str, &str)]) -> String {
+    let info = |(outcome, text): &(&str, &str)| format!("<RunInfo outcome='{outcome}'><Text>{text}</Text></RunInfo>\n");
+    format!(
+        "<TestRun name='@runner 2026-03-02'><Results><UnitTestResult testName='Cart.Adds' outcome='{outcome}'/></Results>\n\
+         <ResultSummary outcome='{summary}'><RunInfos>\n{}</RunInfos></ResultSummary></TestRun>",
+        infos.iter().map(info).collect::<String>()
+    )
+}
+
+#[test]
+fn a_crashed_test_host_fails_a_run_whose_tests_passed() {
+    let crash = "The active test run was aborted. Reason: Test host process crashed";
+    let infos = [("Warning", "Data collector is slow"), ("Error", crash)];
+    assert_only(&trx("Passed", "Failed", &infos), "Test host process crashed", "Test run");
+    assert_eq!(report(&trx("Passed", "Completed", &infos[..1])).verdict.outcome, Outcome::Passed);
+    assert_eq!(failures(&trx("Passed", "Aborted", &[])).len(), 1);
+}
+
+#[test]
+fn a_run_error_that_only_repeats_a_failed_test_adds_nothing() {
+    for echo in ["[xUnit.net 00:00:00.74]     Cart.Adds [FAIL]", "Exit code indicates failure: '2'."] {
+        assert_only(&trx("Failed", "Failed", &[("Error", echo)]), "", "Cart.Adds");
+    }
+}
+
+/// As nunit/nunit's `TestResult.cs` writes a suite: its own failure first, and one for its children in each suite above.
+fn nunit(attributes: &str, inside: &str) -> String {
+    format!(
+        "<test-run result='Failed'><test-suite fullname='Shop' result='Failed' site='Child'>\n\
+         <failure><message>One or more child tests had errors</message></failure>\n\
+         <test-suite fullname='Shop.CartTests' result='Failed' {attributes}>\n{inside}\n</test-suite></test-suite></test-run>"
+    )
+}
+
+const CLOSED: &str = "System.InvalidOperationException : the till is closed";
+const FRAME: &str = "   at Shop.Till.Open() in /src/Till.cs:line 9";
+
+#[test]
+fn a_failed_set_up_is_one_failure_with_its_stack() {
+    let inherited =
+        format!("result='Failed' site='Parent'><failure><message>OneTimeSetUp: {CLOSED}</message></failure>");
+    let inside = format!(
+        "<failure><message>{CLOSED}</message>\n<stack-trace>{FRAME}</stack-trace></failure>\n\
+         <test-case fullname='Shop.CartTests.Adds' {inherited}</test-case>\n\
+         <test-suite fullname='Shop.CartTests.Rows' {inherited}<test-case name='Rows(1)' {inherited}</test-case></test-suite>"
+    );
+    assert_only(&nunit("site='SetUp'", &inside), "the till is closed, in Till.Open", "Shop.CartTests");
+}
+
+#[test]
+fn a_failed_tear_down_fails_a_suite_whatever_its_tests_did() {
+    let suite = |before: &str, case: &str| {
+        let failure =
+            format!("<message>{before}TearDown : {CLOSED}</message><stack-trace>--TearDown\n{FRAME}</stack-trace>");
+        nunit(
+            "site='TearDown'",
+            &format!("<failure>{failure}</failure>\n<test-case fullname='Shop.CartTests.Adds' {case}/>"),
+        )
+    };
+    assert_only(&suite("", "result='Passed'"), "the till is closed", "Shop.CartTests");
+    let both = failures(&suite("One or more child tests had errors\n", "result='Failed'"));
+    assert!(both.len() == 2 && both.iter().any(|(headline, _)| headline.contains("the till is closed")), "{both:?}");
+}
+
+#[test]
+fn an_assembly_that_does_not_load_fails() {
+    let reason = "<reason><message>File type is not supported</message></reason>";
+    assert_only(&nunit("label='Invalid'", reason), "File type is not supported", "Shop.CartTests");
+}
+
+#[test]
+fn each_clean_up_error_of_xunit_is_a_failure() {
+    let error = |name| {
+        format!(
+            "<error type='test-class-cleanup' name='{name}'><failure><message>{name} leaks</message></failure></error>"
+        )
+    };
+    let xml = format!(
+        "<assemblies><assembly errors='2'><errors>\n{}\n{}\n</errors>\n\
+         <collection><test name='Cart.Adds' result='Pass'/></collection></assembly></assemblies>",
+        error("Cart"),
+        error("Till")
+    );
+    let mut places: Vec<_> = failures(&xml).into_iter().map(|(_, tests)| tests).collect();
+    places.sort();
+    assert_eq!(places, ["Cart", "Till"]);
+}
+
+#[test]
+fn a_junit_suite_may_fail_outside_its_cases() {
+    let (passed, error) = ("<testcase name='adds'/>", "<error message='the till is closed'/>");
+    for inside in [format!("{error}\n{passed}"), format!("{passed}\n{error}")] {
+        assert_only(&format!("<testsuite name='Cart'>{inside}</testsuite>"), "the till is closed", "Cart");
+    }
+    assert_only(&format!("<testsuites>{error}</testsuites>"), "the till is closed", "Test run");
+    let died = "<system-out/>\n<system-err>ImportError: No module named till</system-err>";
+    assert_only(&format!("<testsuite name='Cart' errors='1'>{died}</testsuite>"), "No module named till", "Cart");
+    assert_only(
+        &format!("<testsuite name='Cart' errors='1'>{died}{}</testsuite>", failed_case("a")),
+        "is> off",
+        "Cart.a",
+    );
+    assert_only("<testsuites errors='1'><testsuite name='Cart' errors='1'/></testsuites>", "", "Cart");
+}

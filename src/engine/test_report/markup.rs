@@ -3,7 +3,6 @@
 use quick_xml::escape::unescape;
 use quick_xml::events::attributes::Attributes;
 
-use super::cases::Cases;
 use crate::limits::LINE_BYTES;
 
 /// A tag can hold a whole message as an attribute.
@@ -33,6 +32,15 @@ pub(crate) struct Markup {
     in_line: bool,
 }
 
+/// What is told of the tags and the text, in the file's order.
+pub(crate) trait Handler {
+    fn start(&mut self, tag: &Tag);
+    fn end(&mut self, name: &str);
+    /// Text that is not wanted is not unescaped.
+    fn wants_text(&self) -> bool;
+    fn text(&mut self, line: u64, text: &str);
+}
+
 pub(crate) struct Tag<'t> {
     pub name: &'t str,
     pub line: u64,
@@ -58,35 +66,35 @@ impl Markup {
         self.newlines + u64::from(self.in_line)
     }
 
-    pub fn read(&mut self, chunk: &[u8], cases: &mut Cases) {
+    pub fn read(&mut self, chunk: &[u8], handler: &mut impl Handler) {
         for &byte in chunk {
-            self.state = self.step(byte, cases);
+            self.state = self.step(byte, handler);
             self.newlines += u64::from(byte == b'\n');
             self.in_line = byte != b'\n';
         }
     }
 
-    pub fn close(&mut self, cases: &mut Cases) {
+    pub fn close(&mut self, handler: &mut impl Handler) {
         if !matches!(self.state, State::Tag { .. }) {
-            self.give_text(cases);
+            self.give_text(handler);
         }
     }
 
-    fn step(&mut self, byte: u8, cases: &mut Cases) -> State {
+    fn step(&mut self, byte: u8, handler: &mut impl Handler) -> State {
         match (self.state, byte) {
             (State::Text, b'<') => {
-                self.give_text(cases);
+                self.give_text(handler);
                 self.tag_line = self.newlines + 1;
                 State::Tag { quote: None }
             }
             (State::Tag { quote: None }, b'>') => {
-                self.give_tag(cases);
+                self.give_tag(handler);
                 State::Text
             }
             (State::Tag { quote }, _) => self.within_tag(byte, quote),
             (State::Section { mark, seen: 2.. }, b'>') => {
                 self.held.truncate(self.held.strip_suffix(&[mark; 2]).unwrap_or(&self.held).len());
-                self.give_text(cases);
+                self.give_text(handler);
                 State::Text
             }
             (state, _) => {
@@ -94,7 +102,7 @@ impl Markup {
                     self.held.push(byte);
                 }
                 if byte == b'\n' {
-                    self.give_text(cases);
+                    self.give_text(handler);
                 }
                 match state {
                     State::Section { mark, seen } => {
@@ -121,28 +129,28 @@ impl Markup {
         State::Section { mark, seen: 0 }
     }
 
-    fn give_text(&mut self, cases: &mut Cases) {
-        if cases.wants_text() {
+    fn give_text(&mut self, handler: &mut impl Handler) {
+        if handler.wants_text() {
             let text = String::from_utf8_lossy(&self.held);
             match self.state {
-                State::Text => cases.text(self.newlines + 1, &unescaped(&text)),
-                State::Section { mark: b']', .. } => cases.text(self.newlines + 1, &text),
+                State::Text => handler.text(self.newlines + 1, &unescaped(&text)),
+                State::Section { mark: b']', .. } => handler.text(self.newlines + 1, &text),
                 _ => {}
             }
         }
         self.held.clear();
     }
 
-    fn give_tag(&mut self, cases: &mut Cases) {
+    fn give_tag(&mut self, handler: &mut impl Handler) {
         let text = String::from_utf8_lossy(&self.held);
         if let Some(name) = text.strip_prefix('/') {
-            cases.end(name.trim());
+            handler.end(name.trim());
         } else if !text.starts_with(['?', '!']) {
             let inside = text.strip_suffix('/').unwrap_or(&text);
             let (name, attributes) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
-            cases.start(&Tag { name, line: self.tag_line, attributes });
+            handler.start(&Tag { name, line: self.tag_line, attributes });
             if inside.len() < text.len() {
-                cases.end(name);
+                handler.end(name);
             }
         }
         self.held.clear();

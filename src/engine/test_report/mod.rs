@@ -4,6 +4,7 @@
 //! cases instead, and what they find is then numbered by the file's own lines.
 
 mod cases;
+mod lines;
 mod markup;
 
 use std::borrow::Cow;
