@@ -118,6 +118,9 @@ pub const SNIFF_BYTES: usize = 64 * 1024;
 /// Bytes of one JSON record that is unwrapped. Docker and Go split their output far below this.
 pub const JSON_RECORD_BYTES: usize = 1024 * 1024;
 
+/// Bytes of one record of a JSON array that is unwrapped. CircleCI puts a step's whole output into one.
+pub const JSON_ARRAY_RECORD_BYTES: usize = 16 << 20;
+
 /// Bytes that one archive or compressed file may expand to, at any ratio.
 pub const EXPANSION_FREE_BYTES: u64 = 1 << 30;
 
@@ -154,6 +157,12 @@ pub const DOWNLOAD_CHUNKS: usize = 256;
 
 /// Times that a log is requested while its connection breaks before the first byte.
 pub const DOWNLOAD_TRIES: usize = 4;
+
+/// Seconds that a host may send nothing before its request is given up, so that the other jobs get their turn.
+pub const SILENT_SECONDS: u32 = 30;
+
+/// Related logs that the command names on standard error without loading them.
+pub const OFFERS_SHOWN: usize = 5;
 
 /// GitLab child pipelines that one pipeline leads on to.
 pub const CHILD_PIPELINES: usize = 50;

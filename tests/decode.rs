@@ -1,10 +1,12 @@
 //! Every encoding and wrapper of a log gives the clean log's text, wherever the chunks split.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use faultline::engine::text::{Decoder, NotText};
 use faultline::limits::{JSON_RECORD_BYTES, SNIFF_BYTES};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serde_json::json;
+use serde_json::{Value, json};
 
 const LOG: &str = "$ make check\n  café “total” <int> & 5 €\n\nFAIL: test_total\n";
 
@@ -99,6 +101,8 @@ fn runs_of_nul_vanish() {
 #[test]
 fn binary_files_are_named() {
     assert_eq!(decode_in(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", 3), Err(NotText("a PNG image")));
+    assert_eq!(decode_in(b"BM\x46\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0AAAA", 3), Err(NotText("a BMP image")));
+    assert_eq!(decode_in(b"II*\0\x08\0\0\0AAAA", 3), Err(NotText("a TIFF image")));
     let noise: Vec<u8> = (0..4096_u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
     assert_eq!(decode_in(&noise, 100), Err(NotText("binary data")));
     assert_eq!(decode("\x1b[31m|\x08/\x08-\x08\x07\x1b[0m"), "\x1b[31m|\x08/\x08-\x08\x07\x1b[0m");
@@ -143,6 +147,46 @@ fn a_line_too_long_for_a_record_passes_through() {
 }
 
 #[test]
+fn an_array_of_records_gives_their_text_however_it_is_laid_out() {
+    let time = "2026-01-02T03:04:05Z";
+    let shapes: [&dyn Fn(&str) -> Value; 9] = [
+        &|line| json!({"timestamp": time, "severity": "ERROR", "textPayload": line, "labels": {"pod": "a}\\"}}),
+        &|line| json!({"timestamp": time, "severity": "ERROR", "jsonPayload": {"message": line}}),
+        &|line| json!({"@timestamp": time, "@message": line}),
+        &|line| json!({"line": line, "timestamp": "1767323045000000000", "fields": {}}),
+        &|line| json!({"_source": {"@timestamp": time, "message": format!("{line}\n")}}),
+        &|line| json!({"result": {"_time": time, "_raw": line}}),
+        &|line| json!({"log": format!("{line}\n"), "stream": "stderr"}),
+        &|line| json!({"step_id": 7, "line": 0, "type": 0, "data": STANDARD.encode(line)}),
+        &|line| json!({"type": "out", "time": time, "message": format!("{line}\n")}),
+    ];
+    let log = format!("{}say \"}}]\" \\\n", LOG.repeat(400));
+    for shape in shapes {
+        let records: Value = log.lines().map(shape).collect();
+        assert!(decode(records.to_string()) == log, "{}", records[0]);
+        assert!(decode(format!("\u{feff}{records:#}\n").replace('\n', "\r\n")) == log, "{}", records[0]);
+    }
+    let events: Value = LOG.lines().map(|line| json!({"timestamp": 1, "message": line})).collect();
+    assert_eq!(decode(format!("{:#}", json!({"events": events}))), LOG);
+    assert!(decode(json!([{"message": long_log(), "type": "out"}]).to_string()) == long_log());
+}
+
+#[test]
+fn an_array_with_a_record_a_line_keeps_its_line_numbers_and_a_cut_record() {
+    assert_eq!(decode("[\n{\"message\":\"a\"},\n{\"message\":\"b\"},\n{\"message\":\"c"), "\na\nb\n{\"message\":\"c");
+}
+
+#[test]
+fn a_record_with_a_level_stays_a_record_and_other_arrays_stay_as_they_are() {
+    let record = json!({"level": "error", "msg": "the  till is closed", "stack": "a\nb", "time": 1});
+    let text = decode(format!("{:#}", json!([record, record])));
+    assert_eq!(text.lines().map(|line| line.parse().unwrap()).collect::<Vec<Value>>(), [record.clone(), record]);
+    for other in ["[{\"message\": \"Unknown field\", \"path\": [\"a\"]}]\n", "[{a}] failed\n", "[INFO] {}\n", "[]"] {
+        assert_eq!(decode(other), other);
+    }
+}
+
+#[test]
 fn a_saved_console_page_gives_its_log() {
     let log = long_log();
     let page = format!(
@@ -176,7 +220,10 @@ proptest! {
 
     #[test]
     fn chunks_never_matter(
-        start in prop::sample::select(vec![&b"log\n"[..], b"log\r", b"<html>", b"{\"log\":\"a\\n\"}\n", b"\xff\xfe"]),
+        start in prop::sample::select(vec![
+            &b"log\n"[..], b"log\r", b"<html>", b"{\"log\":\"a\\n\"}\n", b"\xff\xfe",
+            b"[{\"message\":\"a\"}\n",
+        ]),
         pieces in prop::collection::vec(prop::sample::select(vec![
             &b"\n"[..], b"\r", b"\0", b"\xe2", b"\x82", b"\xac", b"\xf0\x9f", b"\xd8", b"<", b">", b"&", b"amp;", b"<pre>",
             b"{\"Action\":\"run\"}\n", b"\"Action\":", b"\"",

@@ -69,6 +69,11 @@ fn parse(line: &[u8]) -> Option<Output<'_>> {
     Some(Output { prefix, time, text })
 }
 
+/// The output in one such record, wherever it stands.
+pub(super) fn text_of(record: &[u8]) -> Option<String> {
+    parse(record).map(|output| output.text)
+}
+
 fn holds_record(head: &[u8]) -> bool {
     let has_key = KEYS.iter().any(|key| memchr::memmem::find(head, key).is_some());
     has_key && head.split(|&byte| byte == b'\n').any(|line| parse(line).is_some())

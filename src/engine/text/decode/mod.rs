@@ -4,6 +4,7 @@
 
 mod charset;
 mod html;
+mod json_array;
 mod json_lines;
 mod sniff;
 
@@ -11,6 +12,7 @@ use std::mem;
 
 use charset::Charset;
 use html::Html;
+use json_array::JsonArray;
 use json_lines::JsonLines;
 
 use crate::limits::SNIFF_BYTES;
@@ -38,6 +40,7 @@ struct Stages {
 
 enum Wrapper {
     Html(Html),
+    JsonArray(JsonArray),
     JsonLines(JsonLines),
 }
 
@@ -104,8 +107,11 @@ impl Stages {
             Returns::default().convert(&mut text);
             returns = Some(Returns::default());
         }
-        let wrapper =
-            if html::opens(&text) { Wrapper::Html(Html::default()) } else { Wrapper::JsonLines(JsonLines::new(&text)) };
+        let wrapper = if html::opens(&text) {
+            Wrapper::Html(Html::default())
+        } else {
+            JsonArray::new(&text).map_or_else(|| Wrapper::JsonLines(JsonLines::new(&text)), Wrapper::JsonArray)
+        };
         Ok((Self { charset: Charset::new(encoding), returns, wrapper, spare: Vec::new() }, mark))
     }
 
@@ -119,6 +125,10 @@ impl Stages {
         let is_unwrapped = match &mut self.wrapper {
             Wrapper::Html(html) => {
                 html.unwrap(chunk, &mut self.spare, last);
+                true
+            }
+            Wrapper::JsonArray(array) => {
+                array.unwrap(chunk, &mut self.spare, last);
                 true
             }
             Wrapper::JsonLines(lines) => lines.unwrap(chunk, &mut self.spare, last),

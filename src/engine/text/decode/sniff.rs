@@ -9,6 +9,8 @@ const FORMATS: &[(usize, &[u8], &str)] = &[
     (0, b"\xff\xd8\xff", "a JPEG image"),
     (0, b"GIF87a", "a GIF image"),
     (0, b"GIF89a", "a GIF image"),
+    (0, b"II*\0", "a TIFF image"),
+    (0, b"MM\0*", "a TIFF image"),
     (8, b"WEBPVP8", "a WebP image"),
     (0, b"\x1a\x45\xdf\xa3", "a video"),
     (3, b"\x18ftyp", "a video or an image"),
@@ -34,6 +36,8 @@ pub(super) fn encoding(head: &[u8]) -> Result<(Encoding, usize), NotText> {
         return Err(NotText(name));
     }
     match head {
+        // Two letters, the file's size, four empty bytes, and two small 32-bit numbers.
+        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, _, _, 0, 0, 12..=124, 0, 0, 0, ..] => Err(NotText("a BMP image")),
         [0xef, 0xbb, 0xbf, ..] => Ok((Encoding::Utf8, 3)),
         [0xff, 0xfe, ..] => Ok((Encoding::Utf16Le, 2)),
         [0xfe, 0xff, ..] => Ok((Encoding::Utf16Be, 2)),
