@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use faultline::source::service::{self, Body, Log, Outcome, Pending, Refusal, Reply, Request, Web};
+use faultline::source::service::{self, Body, LoadReport, Log, Pending, Refusal, Reply, Request, Web};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -32,7 +32,7 @@ impl Web for Recorder {
     }
 }
 
-fn visit(url: &str, chosen: bool, reply: Result<&'static str, Refusal>) -> (Vec<Request>, Outcome) {
+fn visit(url: &str, chosen: bool, reply: Result<&'static str, Refusal>) -> (Vec<Request>, LoadReport) {
     let web = Recorder { reply, requests: RefCell::default() };
     let polled = pin!(service::load(url, chosen, &web)).poll(&mut Context::from_waker(Waker::noop()));
     let Poll::Ready(outcome) = polled else { panic!("the recorder never waits") };
@@ -51,7 +51,7 @@ fn each_shape_of_address_finds_its_api() {
         github.com/o/r/runs/4?check_suite_focus=true          api.github.com/repos/o/r/check-runs/4
         github.com/o/r/pull/5/files                           api.github.com/repos/o/r/pulls/5
         github.com/o/r/pull/5/files#r6                        api.github.com/repos/o/r/pulls/comments/6
-        github.com/o/r/pull/5/commits/abcdef0                 api.github.com/repos/o/r/commits/abcdef0/check-runs?per_page=100
+        github.com/o/r/pull/5/commits/abcdef0                 api.github.com/repos/o/r/commits/abcdef0
         github.com/o/r/raw/refs/heads/main/a%20b.log          raw.githubusercontent.com/o/r/refs/heads/main/a%20b.log
         acme.ghe.com/o/r/issues/7                             api.acme.ghe.com/repos/o/r/issues/7
         github.acme.test/o/r/blob/main/a.log                  github.acme.test/api/v3/repos/o/r/contents/a.log?ref=main
@@ -61,7 +61,14 @@ fn each_shape_of_address_finds_its_api() {
         helix.dot.net/api/jobs/j/workitems/w                  helix.dot.net/api/jobs/j/workitems/w/console?api-version=2019-06-17
         ci.test/view/All/job/a/os=linux/11/testReport/x       ci.test/view/All/job/a/os=linux/11/consoleText
         ci.test/blue/organizations/jenkins/a/detail/a/12      ci.test/job/a/12/consoleText
-        buildkite.com/o/p/builds/13/steps/canvas?sid=s        api.buildkite.com/v2/organizations/o/pipelines/p/builds/13";
+        buildkite.com/o/p/builds/13/steps/canvas?sid=s        api.buildkite.com/v2/organizations/o/pipelines/p/builds/13?include_retried_jobs=true
+        ci.test/job/a/view/tags/job/v1/14/console             ci.test/job/a/job/v1/14/consoleText
+        travis-ci.org/o/r/builds/15                           api.travis-ci.org/v3/build/15/jobs
+        app.travis-ci.com/github/o/r/jobs/16/config           api.travis-ci.com/v3/job/16/log.txt
+        ci.test/birds/repos/1/pipeline/17/errors              ci.test/birds/api/repos/1/pipelines/17
+        git.test/forge/o/r/actions/runs/18/jobs/0             git.test/forge/api/v1/repos/o/r/actions/runs?run_number=18&limit=50
+        circleci.com/gh/o/r/19                                circleci.com/api/v1.1/project/github/o/r/19
+        circleci.com/workflow-run/w                           circleci.com/api/v2/workflow/w/job";
     for (pasted, wanted) in table.lines().filter_map(|row| row.trim().split_once(' ')) {
         assert_eq!(last_request(pasted), wanted.trim());
     }
@@ -74,6 +81,8 @@ fn a_file_whose_path_only_resembles_a_service_is_fetched_as_it_is() {
         "logs.test/acme/shop/actions/runs/12/job.txt",
         "logs.test/job/build.log",
         "logs.test/tasks/12",
+        "logs.test/build/0123456789abcdef0123456789abcdef",
+        "codeberg.org/o/r/actions/runs/1/jobs/0/logs",
         "ci.test/job/a/12/artifact/out.log",
         "raw.githubusercontent.com/o/r/raw/main/a.log",
         "gist.github.com/u/ab12/raw/cd34/a.log",
@@ -109,6 +118,8 @@ proptest! {
             "github.com/o/r", "github.com/o/r/actions/runs", "gist.github.com", "ci.test/a/b/-", "ci.test/job", "ci.test/#",
             "ci.test/#/builders/1/builds", "dev.azure.com/o/_apis/build/builds", "helix.dot.net/api/jobs", "ci.test/view/gs",
             "buildkite.com/o/p/builds", "treeherder.mozilla.org/?task=", "ci.test/blue/organizations/j/a/detail", "ci.test/tasks",
+            "travis-ci.com/o/r", "ci.test/repos/1/pipeline", "ci.test/t/t/build", "codeberg.org/o/r/actions/runs",
+            "bitbucket.org/o/r/pipelines/results", "app.circleci.com/pipelines/gh/o/r",
         ]),
         parts in prop::collection::vec(prop::sample::select(vec![
             "1", "1", "job", "jobs", "pull", "commit", "blob", "logs", "steps", "pipelines", "groups", "runs", "console",

@@ -148,15 +148,14 @@ fn what_cannot_be_read_is_named_and_the_rest_is_kept() {
         ("whole.log", failing("whole").as_bytes()),
         ("pictures/a.png", PNG),
     ]);
-    let run =
-        run(&files, &["--json", "gone.log", "shot.png", "cut.gz", "whole.log", "pictures", "https://ci.example/1"]);
+    let run = run(&files, &["--json", "gone.log", "shot.png", "cut.gz", "whole.log", "pictures", "https://"]);
     assert_eq!((run.status, run.names("logs")), (2, vec!["cut.gz".into(), "whole.log".into()]));
     for message in [
         "error: gone.log: no such file",
         "error: shot.png: it is a PNG image, not a text log",
         "error: cut.gz: the gzip data is cut short",
         "error: pictures: it holds no text log",
-        "error: https://ci.example/1: the command does not fetch logs",
+        "error: the address in argument 6: that is no web address",
     ] {
         assert!(run.err.contains(message), "{message} in {}", run.err);
     }

@@ -9,9 +9,13 @@ Examples:
   faultline build.log                      What failed, and why
   make test 2>&1 | faultline               Read a pipe
   faultline logs_1234.zip nightly/         Group the failures of many logs
-  gh run view --log-failed | faultline --link
+  faultline --link https://github.com/acme/shop/actions/runs/7
                                            A permalink to paste into an issue
   faultline --json job.log.gz | jq -r '.groups[0].headline'
+
+Addresses:
+  A token is read from the service's usual variable, such as GITHUB_TOKEN or GITLAB_TOKEN. When one is needed, the
+  error names it. FAULTLINE_TIMEOUT sets the seconds to wait for a silent host.
 
 Exit status:
   0  The inputs were read, whatever they hold
@@ -22,7 +26,7 @@ Exit status:
 #[derive(Debug, Parser)]
 #[command(name = "faultline", version, after_help = EXAMPLES, max_term_width = 110)]
 pub(super) struct Args {
-    /// A log, a folder, an archive, a Faultline link, or - for standard input [default: -]
+    /// A log, a folder, an archive, the address of a log or a CI job, a Faultline link, or - for standard input [default: -]
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
 

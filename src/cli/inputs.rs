@@ -1,4 +1,4 @@
-//! From the command's arguments to the files that they stand for.
+//! From the command's arguments to the files and addresses that they stand for.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::progress::Progress;
+use super::web;
 use crate::link;
+use crate::source::service::{self, Log};
 use crate::source::unpack::{self, Input, Joined};
 
 const STANDARD_INPUT: &str = "-";
 
-/// One file to read.
+/// One file or address to read.
 pub(super) struct Source {
     pub name: String,
     /// Which argument it comes from.
@@ -26,6 +28,8 @@ enum Place {
     StandardInput,
     File(PathBuf),
     Link(String),
+    /// Of a log, or of a CI job that may have many.
+    Address(String),
     /// The steps of one job, from GitHub's archive of a run.
     Steps(Vec<PathBuf>),
     Unreachable(String),
@@ -39,6 +43,10 @@ pub(super) fn expand(arguments: &[PathBuf]) -> Vec<Source> {
             add(name(path), false, Place::StandardInput);
         } else if let Some(link) = path.to_str().filter(|text| link::is_link(text)) {
             add(format!("the link in argument {}", argument + 1), false, Place::Link(link.to_owned()));
+        } else if let Some(address) = path.to_str().and_then(web::address_in) {
+            let name =
+                service::without_secrets(&address).unwrap_or(format!("the address in argument {}", argument + 1));
+            add(name, false, Place::Address(address));
         } else if path.is_dir() {
             walk(path).into_iter().for_each(|(name, place)| add(name, true, place));
         } else {
@@ -81,30 +89,34 @@ fn walk(folder: &Path) -> Vec<(String, Place)> {
 }
 
 impl Source {
-    /// Its size on disk, unless it is a pipe.
+    /// Its size on disk, unless it is a pipe or an address.
     pub(super) fn size(&self) -> Option<u64> {
         let size = |path: &PathBuf| fs::metadata(path).map_or(Some(0), |file| file.is_file().then_some(file.len()));
         match &self.place {
-            Place::StandardInput => None,
+            Place::StandardInput | Place::Address(_) => None,
             Place::File(path) => size(path),
             Place::Steps(paths) => paths.iter().map(size).sum(),
             Place::Link(_) | Place::Unreachable(_) => Some(0),
         }
     }
 
-    /// An error is its cause, for the user.
-    pub(super) fn open(&self, progress: &Progress) -> Result<Input, String> {
-        match &self.place {
+    pub(super) fn is_address(&self) -> bool {
+        matches!(self.place, Place::Address(_))
+    }
+
+    /// Gives `read` each input that this stands for. Returns the causes of what could not be opened, for the user.
+    pub(super) fn open(&self, progress: &Progress, read: web::ReadLog<Input>) -> Vec<String> {
+        let input = match &self.place {
+            Place::Address(address) => {
+                return web::load(address, &|log, body, watch| {
+                    read(log, Input::Stream(Box::new(progress.watch(body))), watch)
+                });
+            }
             Place::StandardInput => Ok(Input::Stream(Box::new(progress.watch(io::stdin())))),
             Place::Link(link) => Ok(Input::Stream(Box::new(io::Cursor::new(link.clone())))),
             Place::File(path) => match File::open(path) {
                 Ok(file) if path.is_file() => Ok(Input::File(Box::new(progress.watch(file)))),
                 Ok(pipe) => Ok(Input::Stream(Box::new(progress.watch(pipe)))),
-                Err(_) if self.name.starts_with("http://") || self.name.starts_with("https://") => {
-                    Err("the command does not fetch logs. Paste this address into the page, or pipe the log in: \
-                         `gh run view --log-failed | faultline`, `curl -fsSL RAW_LOG_URL | faultline`"
-                        .to_owned())
-                }
                 Err(error) => Err(describe(&error)),
             },
             Place::Steps(paths) => {
@@ -112,7 +124,9 @@ impl Source {
                 Ok(Input::Stream(Box::new(progress.watch(Joined::new(paths.clone().into_iter().map(open))))))
             }
             Place::Unreachable(cause) => Err(cause.clone()),
-        }
+        };
+        let log = Log { name: self.name.clone(), ..Log::default() };
+        input.map(|input| read(&log, input, &mut |_| {})).err().into_iter().collect()
     }
 }
 

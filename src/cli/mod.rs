@@ -1,6 +1,7 @@
-//! The `faultline` command: arguments, files and terminal output.
+//! The `faultline` command: arguments, files, HTTP and terminal output.
 
 mod args;
+mod http;
 mod inputs;
 mod join;
 mod json;
@@ -11,7 +12,9 @@ mod share;
 mod spool;
 mod stderr;
 mod terminal;
+mod tokens;
 mod triage;
+mod web;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
@@ -52,7 +55,7 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
     let mut read = read::all(&args.inputs, mode, spool.as_ref(), &|| triage.watcher());
     stderr::omissions(&read.omissions);
     let status = if read.omissions.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNREADABLE) };
-    if read.logs.is_empty() && read.received.is_empty() {
+    if read.logs.is_empty() && read.received.is_empty() && !(args.json && status == ExitCode::SUCCESS) {
         return Ok(status);
     }
     let logs = read.logs.drain(..).map(|(log, ())| log).collect();

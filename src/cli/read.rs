@@ -75,6 +75,8 @@ pub(super) fn all<W: Watcher>(
 
     let mut all = Loaded { logs: Vec::new(), texts: Vec::new(), received: Vec::new(), omissions: Omissions::default() };
     let mut is_barren = vec![true; arguments.len()];
+    // A run in which nothing failed has no log to give, and has said so.
+    sources.iter().filter(|source| source.is_address()).for_each(|source| is_barren[source.argument] = false);
     for (source, content) in contents {
         is_barren[sources[source].argument] &= matches!(&content, Content::Omitted(it) if it.errors.is_empty());
         match content {
@@ -103,25 +105,32 @@ fn read<W: Watcher>(
     watch: impl Fn() -> W,
     send: impl Fn(Content<(Unfinished, W)>),
 ) {
-    let name = source.name.clone();
-    let mut logs = match source.open(progress).and_then(|input| received::open(input, spool)) {
-        Ok(Opened::Logs(input)) => Logs::new(name, input, mode),
-        Ok(Opened::Report(received)) => return send(Content::Received(received)),
-        Err(cause) => {
-            return send(Content::Omitted(Omissions { skipped: Vec::new(), errors: vec![Omission { name, cause }] }));
-        }
+    let fail = |name: &str, cause| {
+        let errors = vec![Omission { name: name.to_owned(), cause }];
+        send(Content::Omitted(Omissions { skipped: Vec::new(), errors }));
     };
-    logs.found = source.found;
-    loop {
-        let (mut watcher, mut kept) = (watch(), Kept::default());
-        let Some(log) = logs.next(|text| {
-            watcher.push(text);
-            spool.inspect(|spool| spool.keep(&mut kept, text));
-        }) else {
-            return send(Content::Omitted(logs.omissions));
+    let unopened = source.open(progress, &|about, input, also_watch| {
+        let mut logs = match received::open(input, spool) {
+            Ok(Opened::Logs(input)) => Logs::new(about.name.clone(), input, mode),
+            Ok(Opened::Report(received)) => return send(Content::Received(received)),
+            Err(cause) => return fail(&about.name, cause),
         };
-        send(Content::Log((log, watcher), spool.map(|_| kept)));
-    }
+        logs.found = source.found;
+        loop {
+            let (mut watcher, mut kept) = (watch(), Kept::default());
+            let Some(mut log) = logs.next(|text| {
+                watcher.push(text);
+                also_watch(text);
+                spool.inspect(|spool| spool.keep(&mut kept, text));
+            }) else {
+                return send(Content::Omitted(logs.omissions));
+            };
+            log.source = Some(about.source.clone()).filter(|address| !address.is_empty());
+            log.notes.extend(about.note.clone());
+            send(Content::Log((log, watcher), spool.map(|_| kept)));
+        }
+    });
+    unopened.into_iter().for_each(|cause| fail(&source.name, cause));
 }
 
 fn finish<W: Watcher>(content: Content<(Unfinished, W)>) -> Content<(LogReport, W::Output)> {

@@ -31,7 +31,12 @@ pub(super) fn open(mut input: Input, spool: Option<&Spool>) -> Result<Opened, St
         }
     };
     let is_link = |start: &[u8]| link::is_link(&String::from_utf8_lossy(start));
-    read_on(&mut start, 2 * LINK_BASE_CHARS).map_err(|error| describe(&error))?;
+    // What came before an error is still a log, whose reader meets the error again.
+    if let Err(error) = read_on(&mut start, 2 * LINK_BASE_CHARS)
+        && start.is_empty()
+    {
+        return Err(describe(&error));
+    }
     if is_link(&start) {
         read_on(&mut start, 2 * LINK_WHOLE_CHARS).map_err(|error| describe(&error))?;
     }

@@ -76,7 +76,9 @@ pub(crate) struct Logs {
 /// A log whose text has all been read. What is left to do may be done on another thread.
 pub(crate) struct Unfinished {
     analyzer: Analyzer,
-    notes: Vec<String>,
+    pub notes: Vec<String>,
+    /// The address that it came from.
+    pub source: Option<String>,
 }
 
 impl Logs {
@@ -111,7 +113,7 @@ impl Logs {
         match pollster::block_on(async { Stream::open(reader).await.decode(take).await }) {
             Decoded::Log { notes, cut } => {
                 errors.extend(cut.map(|cause| Omission { name, cause }));
-                return Some(Unfinished { analyzer, notes });
+                return Some(Unfinished { analyzer, notes, source: None });
             }
             Decoded::NotText(it) if archived || self.found => skipped.push(Omission { name, cause: it.0.to_owned() }),
             Decoded::NotText(it) => errors.push(Omission { name, cause: it.to_string() }),
@@ -130,6 +132,6 @@ impl Unfinished {
     pub fn finish(self) -> LogReport {
         let mut report = self.analyzer.finish();
         report.notes.extend(self.notes);
-        report
+        LogReport { source: self.source, ..report }
     }
 }

@@ -24,7 +24,7 @@ pub use group::{Choice, Group, Member, NearMatch, Trait};
 pub use history::{FlakeProof, Seen, Similar};
 pub use known::{HitCounts, KnownIssue, KnownMatch};
 pub use log::{Fact, LogReport, Outcome, Step, Verdict};
-pub use obstacle::{Link, Obstacle, TokenNeed};
+pub use obstacle::{LabelledUrl, Link, Obstacle, TokenNeed};
 pub use shared::{Extent, LeftOut, Mask, MaskKind, Masking, Scope, Shared};
 #[cfg(feature = "engine")]
 pub(crate) use sort::sort_by_key;

@@ -12,7 +12,7 @@ pub struct Obstacle {
     pub retry: Option<String>,
     pub token: Option<TokenNeed>,
     /// Addresses to open, save and drop.
-    pub raw: Vec<Link>,
+    pub raw: Vec<LabelledUrl>,
     /// A shell line that does the job without the browser.
     pub command: Option<String>,
     /// Whether the bookmarklet would get the log.
@@ -33,8 +33,11 @@ pub struct TokenNeed {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Link {
+pub struct LabelledUrl {
     pub label: String,
     /// Always `http` or `https`.
     pub url: String,
 }
+
+#[doc(hidden)]
+pub type Link = LabelledUrl;

@@ -1,12 +1,16 @@
-// A stand-in for the CI services, on loopback. The browser uses it as its proxy, so it sees the services' real host
-// names, and applies its own cross-origin rules to real responses. Nothing is forwarded anywhere.
+// A stand-in for the CI services, on loopback. The browser and the command use it as their proxy, so they see the
+// services' real host names, and the browser applies its cross-origin rules to real responses. Nothing is forwarded anywhere.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
-import { after } from "node:test";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+import { createSecureContext } from "node:tls";
 import { crc32 } from "node:zlib";
-import { findProgram, pageTest } from "./harness.js";
+import { COMMAND, findProgram, pageTest } from "./harness.js";
 
 /** Hosts of files, which answer no preflight: a request with a token fails there. */
 const STORAGE = /githubusercontent\.com$|blob\.core\.windows\.net$/;
@@ -18,7 +22,8 @@ const hanging = [];
 
 /**
  * A route's key is an address, with or without its query. Its value is a reply, or a function from the request to one:
- * `{ status, headers, json | body, cors: false, breakOff: true, hang: true }`. One that hangs ends at `breakOff()`.
+ * `{ status, headers, json | body, cors: false, breakOff: true, hang: true, silent: true }`. One that hangs ends at
+ * `breakOff()`, and a silent one sends not even its headers.
  */
 async function answer(scheme, request, response) {
   const url = new URL(request.url, `${scheme}://${request.headers.host}`);
@@ -31,6 +36,7 @@ async function answer(scheme, request, response) {
     const allowed = { "access-control-allow-origin": "*", "access-control-allow-headers": "Authorization" };
     return response.writeHead(204, STORAGE.test(url.host) ? {} : allowed).end();
   }
+  if (reply.silent) return hanging.push(response);
   response.writeHead(reply.status ?? 200, { ...cors, ...reply.headers });
   const body = reply.json ? JSON.stringify(reply.json) : (reply.body ?? "");
   if (!reply.breakOff && !reply.hang) return response.end(body);
@@ -45,9 +51,30 @@ export function breakOff() {
   for (const response of hanging.splice(0)) response.socket?.end();
 }
 
-const certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=mock -days 1 -keyout - -out -".split(" ");
-const pem = execFileSync(findProgram("OPENSSL", "openssl"), certify, { stdio: "pipe" });
-const secure = createSecureServer({ key: pem, cert: pem }, (request, response) => answer("https", request, response));
+/** A key and its certificate, as PEM. @param {string} name @param {string[]} more */
+function certify(name, ...more) {
+  const options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -keyout - -out -".split(" ");
+  return execFileSync(findProgram("OPENSSL", "openssl"), [...options, "-subj", `/CN=${name}`, ...more], { stdio: "pipe" });
+}
+
+const folder = mkdtempSync(path.join(tmpdir(), "faultline-"));
+const AUTHORITY = path.join(folder, "authority.pem");
+writeFileSync(AUTHORITY, certify("authority"));
+after(() => rmSync(folder, { recursive: true }));
+
+/** @type {Record<string, import("node:tls").SecureContext>} */
+const contexts = {};
+/** Each host gets a certificate from an authority that only the tests' commands trust. @param {string} host */
+function contextFor(host) {
+  const extensions = ["-addext", `subjectAltName=DNS:${host}`, "-addext", "basicConstraints=CA:FALSE"];
+  const pem = certify("mock", "-CA", AUTHORITY, "-CAkey", AUTHORITY, ...extensions);
+  return createSecureContext({ key: pem, cert: pem });
+}
+
+const secure = createSecureServer(
+  { SNICallback: (host, done) => done(null, (contexts[host] ??= contextFor(host))) },
+  (request, response) => answer("https", request, response),
+);
 const proxy = createServer((request, response) => answer("http", request, response));
 proxy.on("connect", (_, socket) => {
   socket.on("error", () => {}).unref();
@@ -71,6 +98,40 @@ export function webTest(name, table, body) {
     }
   };
   pageTest(name, run, options);
+}
+
+/** The environment in which the command reaches the mock, and nothing else. */
+export const COMMAND_ENVIRONMENT = { ALL_PROXY: PROXY, SSL_CERT_FILE: AUTHORITY };
+
+/**
+ * @typedef {object} CommandResult
+ * @property {number} status
+ * @property {string} said Standard error.
+ * @property {any[]} logs
+ * @property {string[]} names
+ * @property {string} headlines
+ * @property {string} printed Standard output.
+ */
+
+/** Runs `faultline --json`. @param {string | string[]} args @param {Record<string, string>} env @returns {Promise<CommandResult>} */
+export function faultline(args, env = {}) {
+  return new Promise((resolve) => {
+    execFile(COMMAND, ["--json", args].flat(), { env: { ...COMMAND_ENVIRONMENT, ...env } }, (error, printed, said) => {
+      const { logs } = printed ? JSON.parse(printed) : { logs: [] };
+      const headlines = logs.flatMap((log) => log.failures.map((it) => it.headline)).join("\n");
+      resolve({ status: error ? Number(error.code) : 0, said, printed, logs, names: logs.map((log) => log.name), headlines });
+    });
+  });
+}
+
+/** A test of the command in which the web is `table`. @param {string} name @param {object} table @param {Function} body */
+export function commandTest(name, table, body) {
+  test(name, { timeout: 600_000 }, async (t) => {
+    routes = { ...table };
+    requests.length = 0;
+    t.after(breakOff);
+    await body({ routes, requests, t });
+  });
 }
 
 /** A log whose one failure names `word`. */

@@ -7,10 +7,10 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { COMMAND, headlines, paste, visit } from "./harness.js";
-import { PROXY, alerts, failing, webTest, zip } from "./mock-web.js";
+import { COMMAND_ENVIRONMENT, PROXY, alerts, failing, webTest, zip } from "./mock-web.js";
 import { SERVICES } from "./mock-services.js";
 
-const { Azure, Buildbot, Buildkite, GitHub, GitLab, Helix, Jenkins, Prow, Taskcluster } = SERVICES;
+const { Azure, Buildbot, Buildkite, CircleCI, Forgejo, GitHub, GitLab, Helix, Jenkins, Prow, Taskcluster, Woodpecker } = SERVICES;
 const [FIRST, SECOND] = ["first", "second"].map((word) => ({ body: failing(word) }));
 
 /** The service's replies, with its logs, or all of them, closed to other sites. */
@@ -57,6 +57,14 @@ const CASES = {
       "https://storage.googleapis.com/ci/unit/7/second-build-log.txt": SECOND,
     },
   },
+  "Forgejo, a job": {
+    address: `${Forgejo.address}/jobs/0/attempt/1`,
+    routes: { ...closed(Forgejo, { all: true }), [`${Forgejo.address}/jobs/0/attempt/1/logs`]: FIRST },
+    words: ["first"],
+  },
+  "Forgejo, a run": { address: Forgejo.address, routes: closed(Forgejo, { all: true }) },
+  "CircleCI, a workflow": { address: CircleCI.address, routes: closed(CircleCI, { all: true }) },
+  "Woodpecker, whose logs are JSON": { address: Woodpecker.address, routes: closed(Woodpecker) },
   "an address with a shell's and curl's special characters": {
     address: "https://logs.acme.test/it's[linux]$HOME.log?a=1&b=2",
     routes: { "https://logs.acme.test/it's[linux]$HOME.log": { cors: false }, "https://logs.acme.test/it%27s[linux]$HOME.log?a=1&b=2": FIRST },
@@ -64,12 +72,12 @@ const CASES = {
   },
 };
 
-webTest("each curl line that the page offers makes a link to the failures", {}, async ({ page, open, site, routes, t }) => {
+webTest("each terminal line that the page offers makes a link to the failures", {}, async ({ page, open, site, routes, t }) => {
   const home = await mkdtemp(path.join(tmpdir(), "faultline-"));
   t.after(() => rm(home, { recursive: true }));
   await writeFile(path.join(home, ".curlrc"), `proxy = ${PROXY}\ninsecure\n`);
   await symlink(COMMAND, path.join(home, "faultline"));
-  const env = { HOME: home, PATH: home + path.delimiter + process.env.PATH, FAULTLINE_URL: site.url };
+  const env = { ...COMMAND_ENVIRONMENT, HOME: home, PATH: home + path.delimiter + process.env.PATH, FAULTLINE_URL: site.url };
   const reader = await open(null);
 
   for (const [name, { address, routes: table, words = ["first", "second"] }] of Object.entries(CASES)) {

@@ -130,13 +130,15 @@ for (const [name, service] of Object.entries(SERVICES)) {
       await page.getByText("This log is cut").waitFor();
     });
 
-    await given("a running job", { ...running.routes, [running.log]: { body: "working\n" } }, async () => {
-      await paste(page, running.address);
-      await shows([running.name]);
-      await page.getByText("still running, so this is its log so far").waitFor();
-    });
-    const noLog = running.withoutLog ?? /The job is still running[^]*Try again when it ends/;
-    await loads("a running job with no log yet", { ...running.routes, [running.log]: { status: 404 } }, [], noLog, running.address);
+    if (running) {
+      await given("a running job", { ...running.routes, [running.log]: { body: "working\n" } }, async () => {
+        await paste(page, running.address);
+        await shows([running.name]);
+        await page.getByText("still running, so this is its log so far").waitFor();
+      });
+      const noLog = running.withoutLog ?? /The job is still running[^]*Try again when it ends/;
+      await loads("a running job with no log yet", { ...running.routes, [running.log]: { status: 404 } }, [], noLog, running.address);
+    }
     if (service.undecided) {
       await given("a running build in which nothing has failed", service.undecided, async () => {
         await paste(page, address);

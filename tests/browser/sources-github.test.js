@@ -121,12 +121,16 @@ webTest("a spent hourly limit tells when it ends, and a running job is offered",
   await page.getByRole("button", { name: /^slow/ }).waitFor();
 });
 
-const SHA = "0123abc".repeat(5);
+const SHA = "0123abcd".repeat(5);
 const CHECKS = {
   ...ACTIONS,
   [`${API}/pulls/3`]: { json: { head: { sha: SHA }, title: "Faster carts", body: "No log here.", comments: 0 } },
-  [`${API}/check-runs/${mac.id}`]: { json: { ...mac, app: { slug: "github-actions" } } },
-  [`${API}/commits/${SHA}/check-runs`]: { json: { check_runs: [lint, linux].map((it) => ({ ...it, app: { slug: "github-actions" } })) } },
+  [`${API}/actions/runs?head_sha=${SHA}&per_page=100`]: { json: { workflow_runs: [{ id: 8, conclusion: "failure" }] } },
+  [`${API}/actions/runs/8/jobs`]: { json: { jobs: [lint, linux] } },
+  [`${API}/actions/jobs/${mac.id}`]: { json: mac },
+  // A fine-grained token may not use the Checks API: github/docs, "Managing your personal access tokens".
+  [`${API}/check-runs/${mac.id}`]: { status: 403 },
+  [`${API}/commits/${SHA}/check-runs`]: { status: 403 },
   [`${API}/commits/${SHA}/status`]: {
     json: {
       statuses: [

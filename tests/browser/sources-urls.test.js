@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { headlines, listen, pageTest, paste, settled, startPaste, visit } from "./harness.js";
 import { FILLER, SIGN_IN, alerts, failing, logNames, webTest } from "./mock-web.js";
+import { SERVICES } from "./mock-services.js";
 
 const HOST = "https://logs.acme.test";
 const FILES = {
@@ -56,6 +57,14 @@ webTest("a connection that breaks before its first byte is tried again", FILES, 
   routes[`${HOST}/shaky.log`] = () => (requests.length === 1 ? { breakOff: true } : { body: failing("shaky") });
   await paste(page, `${HOST}/shaky.log`);
   assert.deepEqual([await logNames(page), await alerts(page), requests.length], [["shaky.log"], "", 2]);
+});
+
+const { Helix } = SERVICES;
+
+webTest("a silent host is given up, and the other jobs load", { ...Helix.routes, [Helix.log]: { silent: true } }, async ({ page }) => {
+  await paste(page, Helix.address);
+  assert.match(await alerts(page), /Could not read first\s+Helix cannot be reached: helix.dot.net sent nothing for 30 seconds/);
+  assert.deepEqual(await logNames(page), ["second"]);
 });
 
 webTest("#url= opens a public service at once, and asks before any other host", FILES, async ({ open, site, requests }) => {

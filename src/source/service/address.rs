@@ -1,47 +1,35 @@
 //! An `http` or `https` address, taken apart as far as routing needs.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use url::{Position, Url};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-/// Query parameters in which Helix and GitLab take a token.
-const SECRET_PARAMETERS: [&str; 3] = ["access_token", "private_token", "job_token"];
+/// Query parameters in which services take a token.
+const SECRET_PARAMETERS: [&str; 5] = ["access_token", "private_token", "job_token", "circle-token", "log.token"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Address {
-    /// Scheme, host and port. A user and password are dropped, since browsers refuse to fetch with them.
+    /// Scheme, host and port.
     pub origin: String,
     pub host: String,
-    /// Still percent-encoded, as are the two below.
-    path: String,
-    query: String,
+    /// Still percent-encoded.
     pub fragment: String,
+    /// Without its user and password, since browsers refuse to fetch with them.
+    url: Url,
 }
 
 impl Address {
     pub fn parse(text: &str) -> Option<Self> {
-        let (scheme, rest) = text.trim().split_once("://")?;
-        let scheme = scheme.to_ascii_lowercase();
-        let default_port = [("http", ":80"), ("https", ":443")].into_iter().find(|(known, _)| *known == scheme)?.1;
-        let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
-        let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
-        // Browsers read a backslash as a slash, so it must end the host here too.
-        let (authority, path) = rest.split_at(rest.find(['/', '\\']).unwrap_or(rest.len()));
-        let authority = authority.rsplit('@').next()?.to_ascii_lowercase();
-        let authority = authority.strip_suffix(default_port).unwrap_or(&authority);
-        let host = authority.rsplit_once(':').filter(|(_, port)| is_number(port)).map_or(authority, |(host, _)| host);
-        let is_host = |byte: u8| byte.is_ascii_alphanumeric() || b".-_[]:".contains(&byte);
-        (!host.is_empty() && host.bytes().all(is_host)).then(|| Self {
-            origin: format!("{scheme}://{authority}"),
-            host: host.to_owned(),
-            path: path.to_owned(),
-            query: query.to_owned(),
-            fragment: fragment.to_owned(),
-        })
+        let mut url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+        url.set_username("").and(url.set_password(None)).ok()?;
+        let (host, fragment) = (url.host_str()?.to_owned(), url.fragment().unwrap_or("").to_owned());
+        Some(Self { origin: url.origin().ascii_serialization(), host, fragment, url })
     }
 
+    /// Still percent-encoded.
     pub fn segments(&self) -> Vec<&str> {
-        self.path.split('/').filter(|segment| !segment.is_empty()).collect()
+        self.url.path().split('/').filter(|segment| !segment.is_empty()).collect()
     }
 
     /// The origin, then `segments`, with no slash at the end.
@@ -49,20 +37,24 @@ impl Address {
         segments.iter().fold(self.origin.clone(), |url, segment| url + "/" + segment)
     }
 
+    /// Still percent-encoded. The case of its name does not count, as on Azure.
     pub fn parameter(&self, name: &str) -> Option<&str> {
-        self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+        let mut pairs = self.url.query()?.split('&').filter_map(|pair| pair.split_once('='));
+        pairs.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
     /// What to fetch.
     pub fn url(&self) -> String {
-        format!("{}{}{}{}", self.origin, self.path, if self.query.is_empty() { "" } else { "?" }, self.query)
+        self.url[..Position::AfterQuery].to_owned()
     }
 
     /// What may be shown and stored: all but tokens.
     pub fn shown(&self) -> String {
         let is_public = |pair: &&str| !SECRET_PARAMETERS.contains(&pair.split('=').next().unwrap_or(pair));
-        let query = self.query.split('&').filter(is_public).collect::<Vec<_>>().join("&");
-        Self { query, ..self.clone() }.url() + if self.fragment.is_empty() { "" } else { "#" } + &self.fragment
+        let query = self.url.query().unwrap_or("").split('&').filter(is_public).collect::<Vec<_>>().join("&");
+        let mut url = self.url.clone();
+        url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
+        url.into()
     }
 
     pub fn file_name(&self) -> String {
@@ -72,10 +64,19 @@ impl Address {
     pub fn is_under(&self, domain: &str) -> bool {
         self.host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     }
+
+    /// Whether a word of the host is one of `names`, as `zuul` is in `zuul.example.org` and `zuul-ci.example.org`.
+    pub fn is_named(&self, names: &[&str]) -> bool {
+        self.host.split(['.', '-']).any(|word| names.contains(&word))
+    }
 }
 
 pub(super) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub(super) fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 pub(super) fn encode(text: &str) -> String {
@@ -103,7 +104,7 @@ mod tests {
         assert_eq!(origin("https://ci.example\\@github.com/").as_deref(), Some("https://ci.example"));
         assert_eq!(origin("https://ci.example?@github.com/").as_deref(), Some("https://ci.example"));
         assert_eq!(origin("javascript://github.com/"), None);
-        assert_eq!(origin("https:///a"), None);
+        assert_eq!(origin("https://"), None);
     }
 
     #[test]

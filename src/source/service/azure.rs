@@ -1,7 +1,7 @@
 //! Azure Pipelines, and on to the Helix consoles that its logs name.
 //!
 //! ```text
-//! dev.azure.com/{org}/{project}/_build/results?buildId={id}[&j={job}[&t={task}]]
+//! dev.azure.com/{org}/{project}/_build/results?buildId={id}[&j={job}[&t={task}] | &jobId={job}[&taskId={task}]]
 //! {org}.visualstudio.com/{project}/_build/results?buildId={id}
 //! dev.azure.com/{org}/{project}/_apis/build/builds/{id}/logs/{log}
 //! ```
@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::address::{Address, is_number};
 use super::explain::Service;
 use super::session::{Job, Session, items, text};
-use super::web::{Log, Refusal, Request, Scheme};
+use super::web::{Refusal, Request, Scheme};
 use super::{Route, helix};
 
 const VERSION: &str = "api-version=7.1";
@@ -27,7 +27,7 @@ pub(super) fn route(address: &Address) -> Option<Route> {
     let segments = address.segments();
     let at = segments.iter().position(|segment| matches!(*segment, "_build" | "_apis"))?;
     let (id, log) = match segments[at..] {
-        ["_build", ..] => (address.parameter("buildId").or(address.parameter("buildid"))?, None),
+        ["_build", ..] => (address.parameter("buildId")?, None),
         ["_apis", "build", "builds", id, "logs", log] => (id, Some(log.to_owned())),
         _ => return None,
     };
@@ -35,7 +35,7 @@ pub(super) fn route(address: &Address) -> Option<Route> {
     let build = Build {
         api: format!("{project}/_apis/build/builds/{id}"),
         page: format!("{project}/_build/results?buildId={id}"),
-        record: address.parameter("t").or(address.parameter("j")).map(str::to_owned),
+        record: ["t", "j", "taskId", "jobId"].iter().find_map(|name| address.parameter(name)).map(str::to_lowercase),
     };
     let create = format!("{}/_usersSettings/tokens", address.under(&segments[..at.saturating_sub(1)]));
     let raw = format!("{}/logs{}", build.api, log.as_ref().map_or("?$format=zip".to_owned(), |log| format!("/{log}")));
@@ -53,9 +53,13 @@ pub(super) fn route(address: &Address) -> Option<Route> {
 
 impl Build {
     async fn failed_tasks(&self, session: &Session<'_>) -> Result<(), Refusal> {
-        let timeline = session.json(&format!("{}/timeline?{VERSION}", self.api)).await?;
-        let records = timeline["records"].as_array().ok_or(Refusal::Unexpected)?;
-        let wanted = self.choose(records);
+        let records = match session.list(&format!("{}/timeline?{VERSION}", self.api), "records").await {
+            Ok(records) if !records.is_empty() => records,
+            // A build that never started, or was deleted, has a timeline of no bytes: HTTP 204.
+            Ok(_) | Err(Refusal::Unexpected) => return self.without_timeline(session).await,
+            Err(refusal) => return Err(refusal),
+        };
+        let wanted = self.choose(&records);
         if wanted.is_empty() {
             session.nothing_failed("build", records.iter().any(|record| record["state"] == "inProgress"));
         }
@@ -70,15 +74,32 @@ impl Build {
             match record["log"]["id"].as_u64() {
                 Some(log) => self.load(session, name, source, &log.to_string(), is_running).await?,
                 None if is_running => session.report(&name, None, Refusal::Running)?,
-                None => load_issues(session, Log { name, source, ..Log::default() }, record).await?,
+                None => load_issues(session, &name, &source, record).await?,
             }
         }
         Ok(())
     }
 
+    async fn without_timeline(&self, session: &Session<'_>) -> Result<(), Refusal> {
+        let build = session.json(&format!("{}?{VERSION}", self.api)).await?;
+        let errors = items(&build["validationResults"]).iter().filter(|result| result["result"] == "error");
+        let errors: Vec<_> = errors.map(|result| text(&result["message"])).collect();
+        if session.load_errors(&format!("build {} (validation)", build["id"]), &self.page, &errors).await? {
+            return Ok(());
+        }
+        match text(&build["status"]) {
+            _ if build["deleted"] == true => Err(Refusal::Status(410)),
+            "notStarted" | "postponed" | "inProgress" => Err(Refusal::Running),
+            "" => Err(Refusal::Unexpected),
+            _ => Err(Refusal::Empty),
+        }
+    }
+
     /// The failed tasks, and each job that failed without one. Of those, the ones that the address names.
     fn choose<'a>(&self, records: &'a [Value]) -> Vec<&'a Value> {
-        let is_named = |id: &Value| self.record.as_ref().is_none_or(|record| id == record.as_str());
+        // A record of an earlier attempt is no longer in the timeline.
+        let id = self.record.as_deref().filter(|id| records.iter().any(|record| record["id"] == *id));
+        let is_named = |other: &Value| id.is_none_or(|id| other == id);
         let named = |record: &&Value| is_named(&record["id"]) || is_named(&record["parentId"]);
         let is_failed_task = |record: &Value| record["type"] == "Task" && record["result"] == "failed";
         let has_error = |record: &Value| items(&record["issues"]).iter().any(|issue| issue["type"] == "error");
@@ -89,7 +110,7 @@ impl Build {
         };
         let failed = records.iter().filter(named).filter(|record| is_failed_task(record) || failed_alone(record));
         let mut wanted: Vec<_> = failed.collect();
-        if wanted.is_empty() && self.record.is_some() {
+        if wanted.is_empty() && id.is_some() {
             wanted.extend(records.iter().find(|record| is_named(&record["id"])));
         }
         wanted
@@ -115,12 +136,8 @@ impl Build {
 }
 
 /// A job that timed out or lost its agent has messages, but may have no log.
-async fn load_issues(session: &Session<'_>, log: Log, record: &Value) -> Result<(), Refusal> {
-    let line = |issue: &Value| format!("##[{}]{}\n", text(&issue["type"]), text(&issue["message"]));
-    let issues: String = items(&record["issues"]).iter().map(line).collect();
-    if issues.is_empty() {
-        return session.report(&log.name, None, Refusal::Empty);
-    }
-    let note = Some("Azure kept no log of this job, only these messages.".to_owned());
-    session.load_text(&Log { note, ..log }, &issues).await
+async fn load_issues(session: &Session<'_>, name: &str, source: &str, record: &Value) -> Result<(), Refusal> {
+    let errors = items(&record["issues"]).iter().filter(|issue| issue["type"] == "error");
+    let errors: Vec<_> = errors.map(|issue| text(&issue["message"])).collect();
+    if session.load_errors(name, source, &errors).await? { Ok(()) } else { session.report(name, None, Refusal::Empty) }
 }

@@ -8,7 +8,7 @@
 use serde_json::Value;
 
 use super::Route;
-use super::address::{Address, quoted};
+use super::address::Address;
 use super::explain::Service;
 use super::session::{Job, Session, text};
 use super::web::{Refusal, Request};
@@ -39,13 +39,7 @@ pub(super) fn route(address: &Address) -> Option<Route> {
         }
         ["builders", builder, "builds", number] => {
             let (builder, number) = (builder.to_owned(), number.to_owned());
-            let steps = master.api(&format!("builders/{builder}/builds/{number}/steps"));
-            let command = format!(
-                "curl -fsSL {0} | jq '.steps[] | select(.results == 2 or .results == 4).number' \
-                 | xargs -I @@ curl -fsSL {0}/@@/logs/stdio/raw",
-                quoted(&steps)
-            );
-            let service = Service { command: Some(command), instead: Some(FOR_A_BUILD), ..service };
+            let service = Service { instead: Some(FOR_A_BUILD), ..service };
             Route::new(service, format!("build {number}"), async move |session| {
                 master.failed_steps(session, &builder, &number).await
             })

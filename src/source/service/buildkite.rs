@@ -13,6 +13,8 @@ use super::session::{Job, text};
 use super::web::{Refusal, Request, Scheme};
 
 const API: &str = "https://api.buildkite.com";
+const SCOPE: &str = "read_builds and read_build_logs. A token reaches only the organisations that its user belongs to, \
+                     even where a pipeline is public";
 
 pub(super) fn route(address: &Address) -> Option<Route> {
     let [org, pipeline, "builds", number, ..] = address.segments()[..] else { return None };
@@ -30,34 +32,49 @@ pub(super) fn route(address: &Address) -> Option<Route> {
     };
 
     let create = "https://buildkite.com/user/api-access-tokens/new".to_owned();
-    let service = Service::new("Buildkite").token(Scheme::Bearer, API, "read_builds and read_build_logs", create);
+    let service = Service::new("Buildkite").token(Scheme::Bearer, API, SCOPE, create);
     let service = Service { raw: job.as_deref().map(&download), raw_is_open: true, ..service };
-    Some(Route::new(service, format!("{pipeline} #{number}"), async move |session| {
-        let build = session.json(&format!("{API}/v2/{path}")).await?;
+    let what = format!("{pipeline} #{number}");
+    Some(Route::new(service, what.clone(), async move |session| {
+        let log_of = |id: &str, name: &str| {
+            let request = Request { accept: "text/plain", ..session.request(format!("{API}/v2/{path}/jobs/{id}/log")) };
+            Job::new(name, format!("{page}#{id}"), request).shown_at(download(id))
+        };
+        let build = match (session.json(&format!("{API}/v2/{path}?include_retried_jobs=true")).await, &job) {
+            (Err(refusal), Some(id)) if session.may_read_raw() => {
+                return session.fetch_raw(&log_of(id, &what)).await.map(drop).or(Err(refusal));
+            }
+            (build, _) => build?,
+        };
         let jobs = build["jobs"].as_array().ok_or(Refusal::Unexpected)?;
         let is_named = |job: &&Value| named.as_deref().is_some_and(|id| job["id"] == id || job["step"]["id"] == id);
-        let has_failed = |job: &&Value| job["retried"] != true && matches!(text(&job["state"]), "failed" | "timed_out");
         let mut wanted: Vec<_> = jobs.iter().filter(is_named).collect();
         if wanted.is_empty() {
-            wanted.extend(jobs.iter().filter(has_failed));
+            let failed = jobs.iter().filter(|job| matches!(text(&job["state"]), "failed" | "timed_out"));
+            let (earlier, last): (Vec<_>, Vec<_>) = failed.partition(|job| job["retried"] == true);
+            // Where each retry passed, the earlier tries are the failures that there are to see.
+            let (loaded, offered) = if last.is_empty() { (earlier, last) } else { (last, earlier) };
+            offered.iter().for_each(|job| session.offer(&name(job), &format!("{page}#{}", text(&job["id"]))));
+            wanted = loaded;
         }
         if wanted.is_empty() {
             session.nothing_failed("build", matches!(text(&build["state"]), "scheduled" | "running"));
         }
-        let (soft, hard): (Vec<&Value>, Vec<_>) = wanted.into_iter().partition(|job| job["soft_failed"] == true);
-        for job in hard.into_iter().chain(soft) {
-            let id = text(&job["id"]);
-            let name = job["name"].as_str().or(job["command"].as_str()).unwrap_or(id);
+        wanted.sort_by_key(|job| job["soft_failed"] == true);
+        for job in wanted {
             if job["type"] == "trigger" {
-                session.follow(name, text(&job["triggered_build"]["web_url"]));
-                continue;
+                session.follow(&name(job), text(&job["triggered_build"]["web_url"]));
+            } else {
+                session.load(&log_of(text(&job["id"]), &name(job)).running(job["state"] == "running")).await?;
             }
-            let request = Request { accept: "text/plain", ..session.request(format!("{API}/v2/{path}/jobs/{id}/log")) };
-            let log = Job::new(without_emoji(name), format!("{page}#{id}"), request).shown_at(download(id));
-            session.load(&log.running(job["state"] == "running")).await?;
         }
         Ok(())
     }))
+}
+
+fn name(job: &Value) -> String {
+    let label = job["name"].as_str().or(job["command"].as_str()).unwrap_or(text(&job["id"]));
+    without_emoji(label) + if job["retried"] == true { " (earlier try)" } else { "" }
 }
 
 /// Labels are written like `:docker: Build`.

@@ -1,8 +1,25 @@
 //! Words each refusal for the user: its cause, and the next step.
 
-use super::address::quoted;
+use super::address::{Address, quoted};
 use super::web::{Refusal, Scheme};
-use crate::report::{Link, Obstacle, TokenNeed};
+use crate::report::{LabelledUrl, Obstacle, TokenNeed};
+
+/// What the user is loading with, which decides the ways round a refusal.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Client {
+    Page,
+    Command,
+}
+
+/// A request that was refused, and what else its message depends on.
+pub(super) struct Attempt<'a> {
+    pub refusal: &'a Refusal,
+    pub client: Client,
+    pub has_token: bool,
+    pub connection_error: Option<String>,
+    /// The address that the user gave.
+    pub address: &'a Address,
+}
 
 /// What a service's messages and requests need to know.
 #[derive(Clone, Default)]
@@ -35,7 +52,7 @@ impl Service {
     }
 
     /// The line that makes a link of these logs in a terminal.
-    pub fn command_for(&self, raw: &[Link]) -> Option<String> {
+    pub fn command_for(&self, raw: &[LabelledUrl]) -> Option<String> {
         let curl = || raw.iter().fold("curl -fsSLg".to_owned(), |line, link| line + " " + &quoted(&link.url));
         Some(self.command.clone().or_else(|| (!raw.is_empty()).then(curl))? + " | faultline --link")
     }
@@ -51,44 +68,43 @@ enum Way {
 }
 
 /// `None` for Cancel, which needs no words.
-pub(super) fn explain(
-    service: &Service,
-    what: &str,
-    raw: Option<&str>,
-    refusal: &Refusal,
-    has_token: bool,
-) -> Option<Obstacle> {
-    let raw = raw.or(service.raw.as_deref());
-    let (advice, ways) = advise(service, refusal, has_token, raw.is_some())?;
+pub(super) fn explain(service: &Service, what: &str, raw: Option<&str>, attempt: &Attempt) -> Option<Obstacle> {
+    let (raw, refusal) = (raw.or(service.raw.as_deref()), attempt.refusal);
+    let (advice, ways) = advise(service, attempt, raw.is_some())?;
     let raw = raw.filter(|_| ways.contains(&Way::ByHand));
     // `curl` has no login either, so it would get the answer that the page got.
     let was_answered = matches!(refusal, Refusal::Status(_) | Refusal::SignInPage | Refusal::RateLimit { .. });
     let command_helps = !was_answered || service.raw_is_open || service.command.is_some();
-    let raw = Vec::from_iter(raw.map(|url| Link { label: what.to_owned(), url: url.to_owned() }));
+    let raw = Vec::from_iter(raw.map(|url| LabelledUrl { label: what.to_owned(), url: url.to_owned() }));
+    // Where only the API can name the logs, the command asks it.
+    let command = service.command_for(&raw).or_else(|| {
+        (*refusal == Refusal::Blocked).then(|| format!("faultline --link {}", quoted(&attempt.address.shown())))
+    });
     Some(Obstacle {
         title: format!("Could not read {what}"),
         advice,
         retry: ways.contains(&Way::Retry).then(|| "Try again".to_owned()),
         token: service.token.clone().filter(|_| ways.contains(&Way::Token)).map(|(_, need)| need),
-        command: service.command_for(&raw).filter(|_| command_helps && ways.contains(&Way::ByHand)),
+        command: command.filter(|_| command_helps && ways.contains(&Way::ByHand)),
         raw,
         bookmarklet: ways.contains(&Way::ByHand),
     })
 }
 
-fn advise(service: &Service, refusal: &Refusal, has_token: bool, has_raw: bool) -> Option<(String, &'static [Way])> {
+fn advise(service: &Service, attempt: &Attempt, has_raw: bool) -> Option<(String, &'static [Way])> {
     use Way::{ByHand, Retry, Token};
-    let name = &service.name;
+    let (name, &Attempt { refusal, client, has_token, .. }) = (&service.name, attempt);
     let lacks_token = service.token.is_some() && !has_token;
     let answer = match refusal {
         Refusal::Status(status) => format!("HTTP {status}"),
         _ => "a sign-in page".to_owned(),
     };
-    let by_hand = service.instead.unwrap_or(if has_raw {
-        "Open the log, save it and drop the file here."
-    } else {
-        "Save the failed job's log from its own page, and drop the file here."
-    });
+    let by_hand = match (client, service.instead) {
+        (Client::Command, _) => "Save the log in your browser, and name that file.",
+        (Client::Page, Some(instead)) => instead,
+        (Client::Page, None) if has_raw => "Open the log, save it and drop the file here.",
+        (Client::Page, None) => "Save the failed job's log from its own page, and drop the file here.",
+    };
     Some(match refusal {
         Refusal::Cancelled => return None,
         Refusal::Offline => (
@@ -102,6 +118,9 @@ fn advise(service: &Service, refusal: &Refusal, has_token: bool, has_raw: bool) 
             "Browsers do not let an https page read an http address. Use https, or fetch the log yourself.".to_owned(),
             &[ByHand],
         ),
+        Refusal::Blocked if let Some(error) = &attempt.connection_error => {
+            (format!("{name} cannot be reached: {error}. Check the address and your network."), &[Retry])
+        }
         Refusal::Blocked if lacks_token && service.token_lifts_block => (
             format!("Without a token, {name} may not let other sites read it (CORS). Give one, unless it is down."),
             &[Token, ByHand],
@@ -127,7 +146,7 @@ fn advise(service: &Service, refusal: &Refusal, has_token: bool, has_raw: bool) 
             &[Token, ByHand],
         ),
         Refusal::SignInPage | Refusal::Status(401 | 403) => (
-            format!("{name} answered with {answer}: the log needs a login, and this page cannot use yours. {by_hand}"),
+            format!("{name} answered with {answer}: the log needs a login, and Faultline cannot use yours. {by_hand}"),
             &[ByHand],
         ),
         Refusal::Status(404) if lacks_token => (
@@ -138,7 +157,7 @@ fn advise(service: &Service, refusal: &Refusal, has_token: bool, has_raw: bool) 
             format!(
                 "{name} did not find it ({answer}). It may have expired, or be out of this token's reach: check both."
             ),
-            &[Token],
+            if service.raw_is_open { &[Token, ByHand] } else { &[Token] },
         ),
         Refusal::Status(404) => (
             format!("{name} did not find it ({answer}). Check the address; if the log has expired, run the job again."),

@@ -15,7 +15,7 @@ use super::session::{Job, Session, text};
 use super::web::{Refusal, Scheme};
 use crate::limits::CHILD_PIPELINES;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Project {
     api: String,
     page: String,
@@ -77,15 +77,16 @@ fn locate(session: &Session, pipeline: &Value) -> Option<(Project, String)> {
 }
 
 async fn failed_jobs(session: &Session<'_>, project: Project, id: String) -> Result<(), Refusal> {
-    let status = format!("{}/pipelines/{id}", project.api);
-    let (mut pipelines, mut index, mut found) = (vec![(project, id)], 0, false);
+    let (api, page) = (format!("{}/pipelines/{id}", project.api), format!("{}/-/pipelines/{id}", project.page));
+    let (mut pipelines, mut index) = (vec![(project, id.clone())], 0);
+    let (mut found, mut child_is_running) = (false, false);
     while let Some((project, id)) = pipelines.get(index).filter(|_| index <= CHILD_PIPELINES).cloned() {
-        let list = async |kind| {
-            session.list(&format!("{}/pipelines/{id}/{kind}?scope[]=failed&per_page=100", project.api), "").await
-        };
-        let jobs = match list("jobs").await {
+        let list = async |query| session.list(&format!("{}/pipelines/{id}/{query}per_page=100", project.api), "").await;
+        let jobs = match list("jobs?scope[]=failed&").await {
             Err(refusal) if index > 0 => {
-                session.report(&format!("pipeline {id}"), None, refusal).map(|()| Vec::new())?
+                session.report(&format!("pipeline {id}"), None, refusal)?;
+                (index, found) = (index + 1, true);
+                continue;
             }
             jobs => jobs?,
         };
@@ -94,16 +95,35 @@ async fn failed_jobs(session: &Session<'_>, project: Project, id: String) -> Res
         for job in fatal.into_iter().chain(allowed) {
             load_job(session, &project, &job["id"].to_string(), job).await?;
         }
-        for child in list("bridges").await.unwrap_or_default().iter().map(|bridge| &bridge["downstream_pipeline"]) {
+        found |= !jobs.is_empty();
+
+        // Without a `strategy`, a trigger job passes whatever its pipeline does, so each one is followed.
+        let mut bridges = match list("bridges?").await {
+            Ok(bridges) => bridges,
+            Err(Refusal::Status(404)) => Vec::new(),
+            Err(refusal) => session.report("the child pipelines", None, refusal).map(|()| Vec::new())?,
+        };
+        bridges.sort_by_key(|bridge| bridge["downstream_pipeline"]["status"] == "success");
+        for bridge in &bridges {
+            let child = &bridge["downstream_pipeline"];
             let here = child["id"].as_u64().map(|id| (project.clone(), id.to_string()));
-            pipelines.extend(locate(session, child).or(here));
+            pipelines.extend(locate(session, child).or(here).filter(|child| !pipelines.contains(child)));
+            child_is_running |= is_running(child);
+            if bridge["status"] == "failed" && child.is_null() {
+                let reason = text(&bridge["failure_reason"]).replace('_', " ");
+                let error = format!("The trigger job could not start its pipeline: {reason}");
+                found |= session.load_errors(text(&bridge["name"]), text(&bridge["web_url"]), &[&error]).await?;
+            }
         }
-        (index, found) = (index + 1, found || !jobs.is_empty());
+        index += 1;
     }
     if pipelines.len() > index {
-        session.tell(format!("Only {CHILD_PIPELINES} child pipelines were read"), "Paste the address of any other.");
+        session.tell(format!("Only {CHILD_PIPELINES} child pipelines were read"), "Give the address of any other.");
     } else if !found {
-        session.nothing_failed("pipeline", is_running(&session.json(&status).await.unwrap_or_default()));
+        let pipeline = session.json(&api).await.unwrap_or_default();
+        if !session.load_errors(&format!("pipeline {id}"), &page, &[text(&pipeline["yaml_errors"])]).await? {
+            session.nothing_failed("pipeline", child_is_running || is_running(&pipeline));
+        }
     }
     Ok(())
 }

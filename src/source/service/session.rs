@@ -5,16 +5,17 @@ use std::cell::{Cell, RefCell};
 use serde_json::Value;
 
 use super::address::Address;
-use super::explain::{Service, explain};
+use super::explain::{Attempt, Client, Service, explain};
 use super::web::{Body, Log, Refusal, Request, Web};
-use super::{Outcome, is_public, offer};
+use super::{LoadReport, is_public, offer};
 use crate::limits::{API_PAGES, JOBS_PER_ADDRESS};
-use crate::report::{Link, Obstacle};
+use crate::report::{LabelledUrl, Obstacle};
 
 pub(super) const RUNNING: &str = "The job was still running, so this is its log so far.";
 
 pub(super) struct Session<'a> {
     pub web: &'a dyn Web,
+    pub client: Client,
     pub service: Service,
     /// The address that the user gave.
     pub address: Address,
@@ -24,7 +25,9 @@ pub(super) struct Session<'a> {
 /// What has come of the user's address so far, over all the services that it led to.
 #[derive(Default)]
 pub(super) struct Tally {
-    pub outcome: RefCell<Outcome>,
+    pub report: RefCell<LoadReport>,
+    /// What the user should know, though nothing went wrong.
+    pub notes: RefCell<Vec<Obstacle>>,
     pub onward: RefCell<Vec<Address>>,
     jobs: Cell<usize>,
 }
@@ -85,7 +88,7 @@ impl Session<'_> {
         Ok(self.page(url).await?.0)
     }
 
-    /// The array at `key`, or the reply itself if that is empty, over all the pages that `Link` headers lead to.
+    /// The array at `key`, or the reply itself if that is one, over all the pages that `Link` headers lead to.
     pub async fn list(&self, url: &str, key: &str) -> Result<Vec<Value>, Refusal> {
         self.list_by(url, key, |_, linked| linked).await
     }
@@ -106,12 +109,12 @@ impl Session<'_> {
                 page => page?,
             };
             let following = next(&page, linked);
-            let listed = if key.is_empty() { Some(&mut page) } else { page.get_mut(key) };
+            let listed = if page.is_array() { Some(&mut page) } else { page.get_mut(key) };
             items.append(listed.and_then(Value::as_array_mut).ok_or(Refusal::Unexpected)?);
             let Some(following) = following else { return Ok(items) };
             url = following;
         }
-        let advice = "The rest was left out. Open the job that you want, and paste its address.";
+        let advice = "The rest was left out. Open the job that you want, and give its address.";
         self.tell(format!("The list goes on past {API_PAGES} pages"), advice);
         Ok(items)
     }
@@ -124,6 +127,9 @@ impl Session<'_> {
                 Err(Refusal::Status(404) | Refusal::Empty) if job.log.note.as_deref() == Some(RUNNING) => {
                     Err(Refusal::Running)
                 }
+                Err(refusal) if refusal.wants_login() && self.may_read_raw() => {
+                    self.fetch_raw(job).await.or(Err(refusal))
+                }
                 loaded => loaded,
             };
         }
@@ -132,6 +138,15 @@ impl Session<'_> {
         }
         self.offer(&job.log.name, &job.log.source);
         Ok(Vec::new())
+    }
+
+    /// Whether the address that shows a public job's raw log is open to this client. It allows no other site.
+    pub fn may_read_raw(&self) -> bool {
+        self.service.raw_is_open && self.client == Client::Command
+    }
+
+    pub async fn fetch_raw(&self, job: &Job) -> Result<Vec<String>, Refusal> {
+        self.web.load(&job.log, Body::Fetch(&Request { scheme: None, ..self.request(&job.raw) })).await
     }
 
     /// As [`Self::fetch`], but a failure is told to the user, and only Cancel stops the caller.
@@ -144,14 +159,33 @@ impl Session<'_> {
         self.web.load(log, Body::Text(text)).await.map(|links| self.offer_all(&links))
     }
 
+    /// Loads the errors that an API gives for a job or a build that has no log. Returns whether there were any.
+    pub async fn load_errors(&self, name: &str, source: &str, errors: &[&str]) -> Result<bool, Refusal> {
+        let lines: String =
+            errors.iter().filter(|error| !error.is_empty()).map(|error| format!("##[error]{error}\n")).collect();
+        if lines.is_empty() {
+            return Ok(false);
+        }
+        let note = Some(format!("{} has no log of this, only these messages.", self.service.name));
+        let log = Log { name: name.to_owned(), source: source.to_owned(), part: "errors".to_owned(), note };
+        self.load_text(&log, &lines).await.map(|()| true)
+    }
+
     pub fn report_job(&self, job: &Job, refusal: Refusal) -> Result<(), Refusal> {
         self.report(&job.log.name, Some(&job.raw), refusal)
     }
 
     /// Tells the user why `what` could not be read. Logs that fail alike share a message.
     pub fn report(&self, what: &str, raw: Option<&str>, refusal: Refusal) -> Result<(), Refusal> {
-        let obstacle = explain(&self.service, what, raw, &refusal, self.has_token()).ok_or(refusal)?;
-        let obstacles = &mut self.tally.outcome.borrow_mut().obstacles;
+        let attempt = Attempt {
+            refusal: &refusal,
+            client: self.client,
+            has_token: self.has_token(),
+            connection_error: self.web.connection_error(),
+            address: &self.address,
+        };
+        let obstacle = explain(&self.service, what, raw, &attempt).ok_or(refusal)?;
+        let obstacles = &mut self.tally.report.borrow_mut().obstacles;
         let is_alike =
             |told: &Obstacle| told.advice == obstacle.advice && told.raw.is_empty() == obstacle.raw.is_empty();
         match obstacles.iter_mut().find(|told| is_alike(told)) {
@@ -168,7 +202,7 @@ impl Session<'_> {
 
     pub fn tell(&self, title: impl Into<String>, advice: &str) {
         let obstacle = Obstacle { title: title.into(), advice: advice.to_owned(), ..Obstacle::default() };
-        self.tally.outcome.borrow_mut().obstacles.push(obstacle);
+        self.tally.report.borrow_mut().obstacles.push(obstacle);
     }
 
     /// Says that a run, or whatever `what` is called, has no failed job.
@@ -180,10 +214,10 @@ impl Session<'_> {
                 Some("Try again"),
             )
         } else {
-            (format!("Nothing failed in this {what}"), "To read a job's log anyway, paste that job's address.", None)
+            (format!("Nothing failed in this {what}"), "To read a job's log anyway, give that job's address.", None)
         };
         let obstacle = Obstacle { title, advice: advice.into(), retry: retry.map(Into::into), ..Obstacle::default() };
-        self.tally.outcome.borrow_mut().obstacles.push(obstacle);
+        self.tally.notes.borrow_mut().push(obstacle);
     }
 
     /// Goes on to another service's address. One that is not known to be public waits for a click.
@@ -197,12 +231,12 @@ impl Session<'_> {
     }
 
     pub fn offer(&self, label: &str, url: &str) {
-        let link = Address::parse(url).map(|address| Link { label: label.to_owned(), url: address.shown() });
-        self.tally.outcome.borrow_mut().offers.extend(link);
+        let link = Address::parse(url).map(|address| LabelledUrl { label: label.to_owned(), url: address.shown() });
+        self.tally.report.borrow_mut().offers.extend(link);
     }
 
     pub fn offer_all(&self, urls: &[String]) {
-        self.tally.outcome.borrow_mut().offers.extend(urls.iter().filter_map(|url| offer(url)));
+        self.tally.report.borrow_mut().offers.extend(urls.iter().filter_map(|url| offer(url)));
     }
 }
 

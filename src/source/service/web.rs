@@ -5,6 +5,8 @@ use std::pin::Pin;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
+use super::address::Address;
+
 pub type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T, Refusal>> + 'a>>;
 
 pub trait Web {
@@ -15,6 +17,11 @@ pub trait Web {
     fn load<'a>(&'a self, log: &'a Log, body: Body<'a>) -> Pending<'a, Vec<String>>;
 
     fn has_token(&self, origin: &str) -> bool;
+
+    /// Why the last request was [`Refusal::Blocked`], where the caller can tell. Of a refusal by the browser it cannot.
+    fn connection_error(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Always a GET without cookies.
@@ -28,6 +35,20 @@ pub struct Request {
     pub may_be_page: bool,
 }
 
+impl Request {
+    /// The `Authorization` header that carries `token`, unless this request must go without.
+    pub fn authorization(&self, token: &str) -> Option<String> {
+        let scheme = self.scheme?;
+        Some(match Address::parse(&self.url)?.host.as_str() {
+            "api.travis-ci.com" | "api.travis-ci.org" => format!("token {token}"),
+            "circleci.com" => Scheme::Basic.header(&format!("{token}:")),
+            // Bitbucket takes an access token as a bearer's, and an API token as the password of an e-mail address.
+            "api.bitbucket.org" if token.contains(':') => Scheme::Basic.header(token),
+            _ => scheme.header(token),
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Scheme {
     Bearer,
@@ -36,7 +57,7 @@ pub enum Scheme {
 }
 
 impl Scheme {
-    /// The `Authorization` header.
+    /// The `Authorization` header of most services. [`Request::authorization`] knows the exceptions.
     pub fn header(self, token: &str) -> String {
         match self {
             Self::Bearer => format!("Bearer {token}"),
@@ -74,7 +95,7 @@ pub enum Refusal {
     Offline,
     /// An `https` page may not fetch `http`.
     Insecure,
-    /// The browser gives no reason: cross-origin rules, or a host that is down or unknown.
+    /// No answer came: the host is down or unknown, or a browser's cross-origin rules hid it.
     Blocked,
     /// The connection broke before anything of use had come.
     BrokeOff,

@@ -35,7 +35,7 @@ pub async fn open(input: Input, load: &Load) {
         Input::Files => open_files(&intake, None).await,
         Input::Handed { source } => open_files(&intake, Some(source)).await,
         Input::Url { address, chosen } => {
-            let service::Outcome { obstacles, offers } = web::load(&intake, &address, chosen).await;
+            let service::LoadReport { obstacles, offers } = web::load(&intake, &address, chosen).await;
             Leftovers { address, obstacles, offers, ..Leftovers::default() }
         }
     };

@@ -6,18 +6,19 @@ use js_sys::Array;
 use web_sys::{AbortSignal, Url};
 
 use super::blob;
-use super::fetch::{self, Download};
+use super::fetch::{self, Download, Silence};
 use super::intake::{Intake, Named};
 use super::stream::{Bytes, Stream};
 use crate::limits::{API_REPLY_BYTES, DOWNLOAD_TRIES};
 use crate::protocol::Problem;
-use crate::source::service::{self, Body, Log, Outcome, Pending, Refusal, Reply, Request, Web};
+use crate::source::service::{self, Body, LoadReport, Log, Pending, Refusal, Reply, Request, Web};
 use crate::worker::Worker;
 
 struct Client<'a> {
     worker: &'a Worker,
     signal: Option<AbortSignal>,
     sink: Sink<'a>,
+    silence: Silence,
 }
 
 /// What becomes of the text that an address stands for.
@@ -26,16 +27,22 @@ enum Sink<'a> {
     Document { text: &'a RefCell<String>, most_bytes: usize },
 }
 
-pub(super) async fn load(intake: &Intake<'_>, address: &str, chosen: bool) -> Outcome {
-    let client = Client { worker: &intake.load.worker, signal: Some(intake.load.signal()), sink: Sink::Logs(intake) };
-    let outcome = service::load(&normalised(address), chosen, &client).await;
-    if intake.load.is_cancelled() { Outcome::default() } else { outcome }
+pub(super) async fn load(intake: &Intake<'_>, address: &str, chosen: bool) -> LoadReport {
+    let client = Client {
+        worker: &intake.load.worker,
+        signal: Some(intake.load.signal()),
+        sink: Sink::Logs(intake),
+        silence: Silence::default(),
+    };
+    let report = service::load(&normalised(address), chosen, &client).await;
+    if intake.load.is_cancelled() { LoadReport::default() } else { report }
 }
 
 /// The text of a small document, such as a file in a repository, a gist or an issue.
 pub async fn fetch_text(worker: &Worker, address: &str, most_bytes: usize) -> Result<String, Problem> {
     let text = RefCell::default();
-    let client = Client { worker, signal: None, sink: Sink::Document { text: &text, most_bytes } };
+    let client =
+        Client { worker, signal: None, sink: Sink::Document { text: &text, most_bytes }, silence: Silence::default() };
     match service::load(&normalised(address), true, &client).await.obstacles.into_iter().next() {
         Some(obstacle) if text.borrow().is_empty() => Err(Problem::new(obstacle.title, obstacle.advice)),
         _ => Ok(text.take()),
@@ -50,11 +57,17 @@ fn normalised(address: &str) -> String {
 impl Client<'_> {
     async fn start(&self, request: &Request) -> Result<Download, Refusal> {
         let tokens = self.worker.sources.tokens.borrow().clone();
-        fetch::start(request, &tokens, self.signal.as_ref()).await
+        fetch::start(request, &tokens, self.signal.as_ref(), &self.silence).await
     }
 
     fn broke_off(&self) -> Refusal {
-        if self.signal.as_ref().is_some_and(AbortSignal::aborted) { Refusal::Cancelled } else { Refusal::BrokeOff }
+        if self.signal.as_ref().is_some_and(AbortSignal::aborted) {
+            Refusal::Cancelled
+        } else if self.connection_error().is_some() {
+            Refusal::Blocked
+        } else {
+            Refusal::BrokeOff
+        }
     }
 
     async fn whole(&self, request: &Request, most_bytes: usize) -> Result<Reply, Refusal> {
@@ -79,6 +92,8 @@ impl Client<'_> {
                 return Refusal::of_body(request, &stream.buffer).map_or(Ok((stream, size)), Err);
             } else if stream.end == Some(Ok(())) {
                 return Err(Refusal::Empty);
+            } else if self.connection_error().is_some() {
+                break;
             }
         }
         Err(self.broke_off())
@@ -141,5 +156,9 @@ impl Web for Client<'_> {
 
     fn has_token(&self, origin: &str) -> bool {
         self.worker.sources.tokens.borrow().iter().any(|token| token.origin == origin)
+    }
+
+    fn connection_error(&self) -> Option<String> {
+        self.silence.borrow().clone()
     }
 }

@@ -9,17 +9,22 @@
 //! ```
 
 mod actions;
+mod conclusion;
 mod texts;
 
+use serde_json::Value;
+
 use super::Route;
-use super::address::{Address, is_number, quoted};
+use super::address::{Address, is_hex, is_number, quoted};
 use super::explain::Service;
 use super::session::Session;
 use super::web::{Refusal, Scheme};
 use texts::Comment;
 
+pub(super) const NAME: &str = "GitHub";
 const SITE: &str = "https://github.com";
 const API: &str = "https://api.github.com";
+const FULL_HASH_CHARS: usize = 40;
 
 struct Repository {
     site: String,
@@ -60,6 +65,12 @@ pub(super) fn route(address: &Address) -> Option<Route> {
     Some(Route { is_log, ..Route::new(service, what, async move |session| target.visit(session, &repository).await) })
 }
 
+/// Whether the host's name alone says that it is GitHub's.
+pub(super) fn is_host(address: &Address) -> bool {
+    address.host.split('.').any(|label| label == "github") && !address.is_under("github.io")
+        || address.is_under("ghe.com")
+}
+
 fn gist(id: String) -> Route {
     let service = service(SITE, API, "none", Some(format!("gh gist view --raw {}", quoted(&id))));
     Route::new(service, format!("gist {id}"), async move |session| texts::gist(session, &id).await)
@@ -67,7 +78,7 @@ fn gist(id: String) -> Route {
 
 fn service(site: &str, api_origin: &str, scope: &str, command: Option<String>) -> Service {
     let create = format!("{site}/settings/personal-access-tokens/new");
-    Service { command, ..Service::new("GitHub").token(Scheme::Bearer, api_origin, scope, create) }
+    Service { command, ..Service::new(NAME).token(Scheme::Bearer, api_origin, scope, create) }
 }
 
 impl Repository {
@@ -82,24 +93,28 @@ impl Repository {
         };
         Self { api: format!("{api_origin}{root}/repos/{path}"), page: format!("{site}/{path}"), site, api_origin, name }
     }
+
+    fn annotations_of(&self, check: &Value) -> String {
+        format!("{}/check-runs/{}/annotations?per_page=100", self.api, check["id"])
+    }
 }
 
 impl Target {
     fn of(address: &Address, path: &[&str]) -> Option<Self> {
         // Enterprise may be on any host, so elsewhere only whole paths that hardly another site has are claimed.
-        let is_github = address.host.split('.').any(|label| label == "github") && !address.is_under("github.io")
-            || address.is_under("ghe.com");
+        let is_github = is_host(address);
         let check = address.parameter("check_run_id").filter(|id| is_number(id));
         Some(match (path, check) {
             (&["actions", "runs", _, .., "job", job], _) if is_number(job) => Self::Job(job.into()),
             (&["actions", "runs", id, "attempts", attempt], _) if is_number(id) && is_number(attempt) => {
                 Self::Run { id: id.into(), attempt: Some(attempt.into()) }
             }
-            (&["actions", "runs", id] | &["actions", "runs", id, "jobs" | "workflow" | "usage", ..], _)
-                if is_number(id) =>
-            {
-                Self::Run { id: id.into(), attempt: None }
-            }
+            (
+                &["actions", "runs", id]
+                | &["actions", "runs", id, "jobs", _]
+                | &["actions", "runs", id, "jobs" | "workflow" | "usage"],
+                _,
+            ) if is_number(id) => Self::Run { id: id.into(), attempt: None },
             (&["pull" | "commit", _, "checks"], Some(id)) => Self::Check(id.into()),
             (&["runs", id] | &["commit", _, "checks", id, ..], _) if is_github && is_number(id) => {
                 Self::Check(id.into())
@@ -124,7 +139,9 @@ impl Target {
 
     fn scope(&self) -> &'static str {
         match self {
-            Self::Run { .. } | Self::Job(_) | Self::Check(_) | Self::Commit(_) | Self::Pull { .. } => "Actions: read",
+            Self::Commit(sha) if sha.len() < FULL_HASH_CHARS => "Actions: read and Contents: read",
+            Self::Run { .. } | Self::Job(_) | Self::Check(_) | Self::Commit(_) => "Actions: read",
+            Self::Pull { .. } => "Actions: read and Pull requests: read",
             Self::Thread { is_pull: true, .. } => "Pull requests: read",
             Self::Thread { .. } => "Issues: read",
             Self::File(_) => "Contents: read",
@@ -147,7 +164,7 @@ impl Target {
             }
             Self::Job(id) | Self::Check(id) => format!("gh run view --log --job {id} {repo}"),
             // `--commit` finds nothing for a short hash.
-            Self::Commit(sha) if sha.len() < 40 => {
+            Self::Commit(sha) if sha.len() < FULL_HASH_CHARS => {
                 failed_runs(&format!("$(gh api {}/commits/{sha} --jq .sha)", quoted(&repository.api)))
             }
             Self::Commit(sha) => failed_runs(sha),
@@ -181,5 +198,5 @@ impl Target {
 }
 
 fn is_hash(text: &str) -> bool {
-    text.len() >= 7 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+    text.len() >= 7 && is_hex(text)
 }
