@@ -267,3 +267,56 @@ fn an_error_of_a_script_is_not_taken_for_yarns_own() {
     );
     assert_eq!((failure.line, failure.confidence), (3, Confidence::Guessed));
 }
+
+#[test]
+fn namesakes_in_other_files_or_packages_are_other_tests() {
+    let failures = read("FAILED tests/a.py::test_init\nFAILED tests/b.py::test_init\n2 failed in 0.1s\n").failures;
+    assert_eq!(
+        failures.iter().map(|it| &*it.tests[0]).collect::<Vec<_>>(),
+        ["tests/a.py::test_init", "tests/b.py::test_init"]
+    );
+
+    let run = |package: &str| {
+        format!(
+            "=== RUN   TestOpen\n    door_test.go:7: got 2, want 3\n--- FAIL: TestOpen (0.01s)\nFAIL\nFAIL\tkiln/door\t0.1s\n\
+             === RUN   TestOpen\n--- PASS: TestOpen (0.00s)\nPASS\nok  \tkiln/{package}\t0.1s\n"
+        )
+    };
+    assert_eq!(only_failure(&run("vent")).line, 2);
+    assert_eq!(read(&run("door")).tolerated[0].tolerance, Some(Tolerance::Flaky));
+}
+
+#[test]
+fn one_languages_runtime_is_not_anothers() {
+    let python = "Traceback (most recent call last):\n  File \"kiln.py\", line 8, in __init__\n    1 / 0\nZeroDivisionError: no\n";
+    assert!(only_failure(python).headline.ends_with("in __init__"));
+    let java =
+        "java.lang.IllegalStateException: no\n\tat net.kiln.Door.open(Door.java:3)\n\tat org.kiln.Run.go(Run.java:9)\n";
+    assert!(only_failure(java).key.iter().any(|part| part.ignored.is_none() && part.text == "net.kiln.Door.open"));
+}
+
+#[test]
+fn a_flood_of_errors_changes_neither_the_first_failure_nor_the_count() {
+    let name = |number: usize| number.to_string().bytes().map(|digit| char::from(digit + 49)).collect::<String>();
+    let flood: String = (0..25_000).map(|number| format!("{}.c:1:1: error: bad\n", name(number))).collect();
+    let report =
+        read(&format!("##[group]Run ./probe\n##[endgroup]\n{flood}{}", job("glaze: error: no such colour\n", 1)));
+    assert_eq!(report.failures.iter().map(|it| &it.headline).collect::<Vec<_>>(), ["glaze: error: no such colour"]);
+    assert!(report.notes.iter().any(|note| note.contains("tolerated")));
+    assert_eq!(read(&job(&flood, 1)).failures[0].line, 5);
+
+    let each = |line: &dyn Fn(usize) -> String| (0..9000).map(line).collect::<String>();
+    let results = each(&|number| format!("test t{number} ... FAILED\n"));
+    let panics = each(&|number| {
+        format!("---- t{number} stdout ----\nthread 't{number}' panicked at src/kiln.rs:3:5:\ncold\n\n")
+    });
+    assert_eq!(only_failure(&format!("{results}\nfailures:\n\n{panics}failures:\n")).tests.len(), 9000);
+}
+
+#[test]
+fn a_go_tests_message_may_be_far_above_its_result() {
+    let noise = "heating\n".repeat(3000);
+    let log =
+        format!("=== RUN   TestOpen\n    door_test.go:7: got 2, want 3\n{noise}--- FAIL: TestOpen (0.01s)\nFAIL\n");
+    assert_eq!(only_failure(&log).headline, "TestOpen: got 2, want 3");
+}

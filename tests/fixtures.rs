@@ -124,6 +124,18 @@ fn one_bug_has_one_fingerprint_under_every_harness() {
     }
 }
 
+/// `release-1.txt` has a fixture and a fingerprint a line, as the first release printed them.
+#[test]
+fn a_fingerprint_of_the_first_release_still_finds_its_failure() {
+    let stored = fs::read_to_string(format!("{FIXTURES}/release-1.txt")).unwrap();
+    let is_lost = |line: &&str| {
+        let (name, fingerprint) = line.split_once(' ').unwrap();
+        !REPORTS[name].failures.iter().any(|failure| failure.answers_to(fingerprint))
+    };
+    assert!(stored.lines().count() > 300);
+    assert_eq!(stored.lines().filter(is_lost).collect::<Vec<_>>(), [""; 0]);
+}
+
 #[test]
 fn the_table_says_where_each_fixture_came_from() {
     let table = fs::read_to_string(format!("{FIXTURES}/README.md")).unwrap();

@@ -1,7 +1,8 @@
 //! A cause as one line, fit to be an issue's title.
 
 use super::finding::clip;
-use super::fingerprint::{Origin, file_name, origins};
+use super::fingerprint::file_name;
+use super::language::{Origin, origins};
 use super::pattern::pattern;
 use crate::limits::HEADLINE_CHARS;
 use crate::report::{Cause, Confidence, Kind};
@@ -61,7 +62,7 @@ fn statement(cause: &Cause) -> String {
 
 /// The first telling function, or else the file.
 fn place(cause: &Cause) -> Option<String> {
-    let origins = origins(&cause.frames);
+    let origins = origins(cause);
     let first = |wanted: &[Origin]| {
         let mut frames = cause.frames.iter().zip(&origins);
         frames.find(|(frame, origin)| wanted.contains(origin) && !frame.function.is_empty()).map(|(frame, _)| frame)

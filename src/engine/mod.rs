@@ -4,12 +4,15 @@ mod analyzer;
 mod assemble;
 mod cause;
 mod choose;
+mod detect;
 mod detectors;
+mod event;
 mod finding;
 #[doc(hidden)]
 pub mod fingerprint;
 mod general;
 mod headline;
+mod language;
 mod pattern;
 mod rank;
 #[doc(hidden)]

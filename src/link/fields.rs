@@ -17,7 +17,7 @@ records! {
     LogReport {
         1 => name, 2 => source, 3 => lines, 4 => bytes, 5 => digest as Hash, 6 => verdict, 7 => failures,
         8 => tolerated, 9 => steps, 10 => ending, 11 => notes, 12 => started, 13 => facts, 14 => matches,
-        15 => excerpt,
+        15 => excerpt, 16 => is_cut,
     }
     Verdict { 1 => outcome, 2 => evidence }
     Step { 1 => name, 2 => span, 3 => outcome, 4 => duration_ms }

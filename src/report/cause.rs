@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Cause {
+    /// As its format gives it. The failure's own kind also weighs the message's wording.
     pub kind: Kind,
     /// The format that stated it, such as `pytest`. Empty for a line that the general finder picked.
     pub tool: String,

@@ -28,7 +28,7 @@ pub struct Failure {
     pub cause: Cause,
     /// Why these occurrences are one failure: what counts, and what was ignored.
     pub key: Vec<KeyPart>,
-    /// Other spellings of the test, which the log itself ties to this one.
+    /// Its other fingerprints: those of other spellings of its test, and those that an earlier release gave it.
     pub aliases: Vec<Alias>,
     pub confidence: Confidence,
     /// Why it ranks where it does. The weights add up to its score.
@@ -39,6 +39,18 @@ pub struct Failure {
     pub step: Option<String>,
     /// Set on tolerated failures.
     pub tolerance: Option<Tolerance>,
+}
+
+impl Failure {
+    /// Whether a fingerprint that was stored, by this release or an earlier one, means this failure.
+    pub fn answers_to(&self, fingerprint: &str) -> bool {
+        self.fingerprint == fingerprint || self.aliases.iter().any(|alias| alias.fingerprint == fingerprint)
+    }
+
+    /// The other spellings of its test, which the log itself ties to this one.
+    pub fn test_aliases(&self) -> impl Iterator<Item = &Alias> {
+        self.aliases.iter().filter(|alias| !alias.is_former())
+    }
 }
 
 /// One time that it went wrong.
@@ -103,8 +115,16 @@ pub enum Role {
 /// Another name of a failure's test, and the fingerprint that a log with only that name gives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Alias {
+    /// Empty if the fingerprint is the one that an earlier release gave.
     pub test: String,
     pub fingerprint: String,
+}
+
+impl Alias {
+    /// Such a fingerprint finds the failure, but joins it to no other: the old key may have been too wide.
+    pub fn is_former(&self) -> bool {
+        self.test.is_empty()
+    }
 }
 
 /// How the cause was found.

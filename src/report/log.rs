@@ -19,6 +19,9 @@ pub struct LogReport {
     pub verdict: Verdict,
     /// Ranked, the likeliest root cause first.
     pub failures: Vec<Failure>,
+    /// Whether the log has more failures than are listed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_cut: bool,
     /// What looks like a failure but did not fail the job.
     pub tolerated: Vec<Failure>,
     /// The job's steps, in order and without overlap.

@@ -59,7 +59,7 @@ fn join(logs: &[LogReport]) -> Vec<Part> {
         fingerprint
     }
     for failure in logs.iter().flat_map(|log| &log.failures) {
-        for alias in &failure.aliases {
+        for alias in failure.test_aliases() {
             let (one, other) = (root(&parents, &failure.fingerprint), root(&parents, &alias.fingerprint));
             if one != other {
                 parents.insert(one.max(other), one.min(other));

@@ -20,7 +20,7 @@ pub fn facts(app: App, log: LogId, failure: &Failure) -> AnyView {
     add("Location", cause.location.as_ref().map(|location| copyable(app, location.to_string(), "the location")));
     add(if failure.tests.len() > 1 { "Tests" } else { "Test" }, tests(&failure.tests));
     let aliases: Vec<_> =
-        failure.aliases.iter().map(|alias| alias.test.clone()).filter(|test| !failure.tests.contains(test)).collect();
+        failure.test_aliases().map(|alias| alias.test.clone()).filter(|test| !failure.tests.contains(test)).collect();
     add("Also named", tests(&aliases));
     add("Step", failure.step.as_ref().map(|step| ui::text("", step)));
     add("Reproduce", failure.command.clone().map(|command| copyable(app, command, "the command")));

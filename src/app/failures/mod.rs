@@ -111,7 +111,8 @@ fn row(app: App, index: usize, fingerprint: String, chosen: Memo<Option<usize>>)
         let report = app.report.get();
         let group = report.groups.get(index)?;
         let (_, first) = group.failures(&report.logs).next()?;
-        let tests = group.failures(&report.logs).map(|(_, it)| it.tests.len().saturating_sub(it.aliases.len())).max();
+        let tests =
+            group.failures(&report.logs).map(|(_, it)| it.tests.len().saturating_sub(it.test_aliases().count())).max();
         let mut counts = vec![format::count(group.occurrences, "occurrence")];
         counts.extend(tests.filter(|tests| *tests > 1).map(|tests| format::count(tests as u64, "test")));
         let (hit, all) = (group.logs.len() as u64, report.logs.len() as u64);

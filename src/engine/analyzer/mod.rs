@@ -11,7 +11,8 @@ pub(crate) use reader::Reader;
 pub(crate) use scanner::Scanner;
 use thread::ThreadedReader;
 
-use super::detectors::{self, Detectors};
+use super::detect::Detectors;
+use super::detectors;
 use crate::report::LogReport;
 
 /// Ways to run the engine that serve to check it.
@@ -45,7 +46,15 @@ impl Analyzer {
 
     #[doc(hidden)]
     pub fn with_mode(name: impl Into<String>, mode: Mode) -> Self {
-        Self { scanner: Scanner::new(name.into(), mode), reader: ThreadedReader::new(Reader::new(mode)) }
+        Self::listing_at_most(name, mode, crate::limits::FAILURES)
+    }
+
+    /// Lists up to `most` failures, in place of [`crate::limits::FAILURES`].
+    #[doc(hidden)]
+    pub fn listing_at_most(name: impl Into<String>, mode: Mode, most: usize) -> Self {
+        let mut reader = Reader::new(mode);
+        reader.detection.list_at_most(most);
+        Self { scanner: Scanner::new(name.into(), mode), reader: ThreadedReader::new(reader) }
     }
 
     /// Takes the next bytes of the text.

@@ -3,8 +3,8 @@
 use bumpalo::Bump;
 
 use super::Mode;
-use crate::engine::assemble::Findings;
-use crate::engine::detectors::Detectors;
+use crate::engine::detect::Detection;
+use crate::engine::scan::DetectorSet;
 use crate::engine::text::Batch;
 use crate::report::LogReport;
 
@@ -15,8 +15,7 @@ const FETCHED: usize = 32;
 
 pub(crate) struct Reader {
     mode: Mode,
-    detectors: &'static Detectors,
-    findings: Findings,
+    pub detection: Detection,
     /// The last line that the detectors have seen.
     done: u64,
     started: Option<i64>,
@@ -26,8 +25,7 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn new(mode: Mode) -> Self {
-        let detectors = mode.detectors();
-        Self { mode, detectors, findings: Findings::default(), done: 0, started: None, arena: Bump::new() }
+        Self { mode, detection: Detection::new(mode.detectors()), done: 0, started: None, arena: Bump::new() }
     }
 
     pub fn read(&mut self, batch: &Batch) {
@@ -40,29 +38,29 @@ impl Reader {
         }
         let all: Vec<_>;
         let wakes = if self.mode == Mode::WithoutScan {
-            all = (self.done + 1..=batch.last).map(|number| (number, !0)).collect();
+            all = (self.done + 1..=batch.last).map(|number| (number, DetectorSet::ALL)).collect();
             &all
         } else {
             &batch.wakes
         };
         for wakes in wakes.chunks(FETCHED) {
             window.fetch(wakes.iter().map(|(number, _)| *number));
-            for &(number, sleepers) in wakes {
-                self.detectors.wake(sleepers, window.focus(number), &mut self.findings);
+            for &(number, triggered) in wakes {
+                self.detection.read(window.focus(number), triggered);
             }
         }
         self.done = batch.last;
     }
 
     pub fn snapshot(&self) -> LogReport {
-        LogReport { started: self.started, ..self.findings.clone().into_report(self.done) }
+        LogReport { started: self.started, ..self.detection.clone().into_report(self.done) }
     }
 
     pub fn finish(mut self, last: &Batch) -> LogReport {
         self.read(last);
         if last.last > 0 {
-            self.findings.log_ended(last.window(&self.arena).focus(last.last));
+            self.detection.log_ended(last.window(&self.arena).focus(last.last));
         }
-        LogReport { started: self.started, ..self.findings.into_report(last.last) }
+        LogReport { started: self.started, ..self.detection.into_report(last.last) }
     }
 }

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Mode;
-use crate::engine::detectors::Detectors;
+use crate::engine::detect::Detectors;
 use crate::engine::test_report::Intake;
 use crate::engine::text::{Backlog, Batch, PIECE_BYTES};
 use crate::limits::{LINE_BYTES, LINES_AHEAD};

@@ -1,11 +1,12 @@
 //! Makes a failure's description from its best occurrence.
 
 use crate::engine::finding::Found;
-use crate::engine::fingerprint::{self, Origin, origins};
+use crate::engine::fingerprint;
 use crate::engine::general::outside_kind;
 use crate::engine::headline::headline;
+use crate::engine::language::{Origin, Tool, origins};
 use crate::limits::EVIDENCE_LINES;
-use crate::report::{Cause, Evidence, Failure, Kind, Occurrence, Role, sort_by_key};
+use crate::report::{Alias, Evidence, Failure, KeyPart, Kind, Occurrence, Role};
 
 /// Telling frames that are shown; the others fold.
 const SHOWN_FRAMES: usize = 6;
@@ -13,17 +14,21 @@ const SHOWN_FRAMES: usize = 6;
 const SPARE_FRAMES: usize = 8;
 
 /// Adds what a cause implies: that it is not the code's fault, and the location of its first telling frame.
-pub(super) fn complete(cause: &mut Cause) {
-    if matches!(cause.kind, Kind::Build | Kind::Exception | Kind::Unknown) {
-        let stated = format!("{}: {}", cause.class.as_deref().unwrap_or_default(), cause.message);
-        cause.kind = outside_kind(&stated)
-            .filter(|kind| *kind != Kind::Timeout || cause.kind != Kind::Build)
-            .unwrap_or(cause.kind);
+pub(super) fn complete(found: &mut Found) {
+    let cause = &mut found.cause;
+    if found.worded_kind.is_none() {
+        let outside = || outside_kind(&format!("{}: {}", cause.class.as_deref().unwrap_or_default(), cause.message));
+        found.worded_kind = match cause.kind {
+            Kind::Exception | Kind::Unknown => outside(),
+            Kind::Build => outside().filter(|kind| *kind != Kind::Timeout),
+            Kind::Test if Tool::of(cause).checks_quote_errors => outside().filter(|kind| *kind == Kind::Infrastructure),
+            _ => None,
+        };
     }
     if cause.location.is_some() {
         return;
     }
-    let origins = origins(&cause.frames);
+    let origins = origins(cause);
     let in_source = cause
         .frames
         .iter()
@@ -36,12 +41,13 @@ pub(super) fn complete(cause: &mut Cause) {
 
 /// A failure with one occurrence.
 pub(crate) fn lone_failure(mut found: Found) -> Failure {
-    complete(&mut found.cause);
+    complete(&mut found);
     let key = fingerprint::key(&found.cause);
     let occurrence =
         Occurrence { line: found.line, span: found.span, test: found.cause.test.clone(), ..Occurrence::default() };
     Failure {
         fingerprint: fingerprint::of(&key),
+        aliases: former_aliases(&found, &key),
         key,
         tests: found.cause.test.iter().cloned().collect(),
         occurrences: vec![occurrence],
@@ -49,9 +55,16 @@ pub(crate) fn lone_failure(mut found: Found) -> Failure {
     }
 }
 
+/// The fingerprints that the first release gave this finding, where they are not today's.
+pub(super) fn former_aliases(found: &Found, key: &[KeyPart]) -> Vec<Alias> {
+    let former = fingerprint::former(found, key);
+    former.into_iter().map(|fingerprint| Alias { test: String::new(), fingerprint }).collect()
+}
+
 /// All of a failure that comes from one occurrence, but for its key.
 pub(super) fn describe(found: Found) -> Failure {
-    let origins = origins(&found.cause.frames);
+    let origins = origins(&found.cause);
+    let kind = found.kind();
     let mut evidence = found.evidence;
     let is_telling = |origin: &Origin| !matches!(origin, Origin::Runtime | Origin::Library);
     let telling = found.frame_lines.iter().zip(&origins).filter(|(_, origin)| is_telling(origin));
@@ -70,7 +83,7 @@ pub(super) fn describe(found: Found) -> Failure {
     Failure {
         headline,
         line: found.line,
-        kind: cause.kind,
+        kind,
         evidence: select(evidence, found.line),
         confidence: found.confidence,
         command: found.command,
@@ -81,12 +94,12 @@ pub(super) fn describe(found: Found) -> Failure {
 
 /// Each line once, in its most useful role; where there are too many, the least useful and furthest go.
 fn select(mut evidence: Vec<Evidence>, cause_line: u64) -> Vec<Evidence> {
-    sort_by_key(&mut evidence, |line| (line.line, line.role));
+    evidence.sort_by_key(|line| (line.line, line.role));
     evidence.dedup_by_key(|line| line.line);
     if evidence.len() > EVIDENCE_LINES {
-        sort_by_key(&mut evidence, |line| (line.role, line.line.abs_diff(cause_line)));
+        evidence.sort_by_key(|line| (line.role, line.line.abs_diff(cause_line)));
         evidence.truncate(EVIDENCE_LINES);
-        sort_by_key(&mut evidence, |line| (line.line, line.role));
+        evidence.sort_by_key(|line| (line.line, line.role));
     }
     evidence
 }

@@ -1,13 +1,12 @@
 //! Weighs each finding against the verdicts that came after it: is it a failure, tolerated, or not worth listing?
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::job::{Job, JobStep};
-use crate::engine::finding::{Found, Strength};
-use crate::engine::fingerprint::test_leaf;
+use crate::engine::finding::{Found, Strength, TestId};
 use crate::engine::general::Ending;
 use crate::engine::rank::{self, Circumstances};
-use crate::report::{Kind, Outcome, Tolerance, sort_by_key};
+use crate::report::{Kind, Outcome, Tolerance};
 
 /// Findings of one strength with at most this many lines between them are one block, whose first is the cause.
 const BLOCK_GAP: u64 = 30;
@@ -24,6 +23,8 @@ pub(super) struct Judged {
     pub score: i32,
     pub step: Option<String>,
     pub tolerance: Option<Tolerance>,
+    /// Whether it was judged before its job had ended.
+    pub is_provisional: bool,
 }
 
 pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
@@ -32,6 +33,9 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
     let block_ends = block_ends(job, &found);
     let explained_tests: Vec<u64> =
         found.iter().filter(|it| it.in_failed_test && it.strength >= Strength::Effect).map(|it| it.line).collect();
+
+    let mut passes: HashMap<&str, Vec<&(u64, TestId)>> = HashMap::new();
+    job.seen.passes.iter().for_each(|pass| passes.entry(pass.1.name()).or_default().push(pass));
 
     let mut firsts = BTreeSet::new();
     let mut judged = Vec::with_capacity(found.len());
@@ -69,7 +73,7 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
                 .any(|line| (step.map_or(0, |it| it.first)..=scope_end).contains(line)),
             is_first: firsts.insert((step.map(|it| it.first), found.strength)),
             is_log_record: ending.is_some_and(|ending| found.stamps > ending.stamps),
-            is_outside_fault: matches!(found.cause.kind, Kind::Infrastructure | Kind::Dependency),
+            is_outside_fault: matches!(found.kind(), Kind::Infrastructure | Kind::Dependency),
         };
         let all_passed_after = !later.is_empty() && later.iter().all(|(_, outcome)| *outcome == Outcome::Passed);
         // Runners report what failed; a trace outside those reports was printed by a test that went on to pass.
@@ -81,7 +85,7 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
                 .get(explained_tests.partition_point(|line| *line < since))
                 .is_some_and(|line| *line < summary)
         });
-        let tolerance = if is_flaky(job, &found) {
+        let tolerance = if is_flaky(&found, &passes) {
             Some(Tolerance::Flaky)
         } else if job.outcome == Outcome::Passed && !failed {
             Some(Tolerance::PassingJob)
@@ -106,7 +110,14 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
         }
         found.command = found.command.take().or_else(|| command(ending, step, found.line));
         let step = step.map(|step| step.name.clone()).filter(|name| !name.is_empty());
-        judged.push(Judged { found, score: rank::score(&circumstances), circumstances, step, tolerance });
+        judged.push(Judged {
+            found,
+            score: rank::score(&circumstances),
+            circumstances,
+            step,
+            tolerance,
+            is_provisional: false,
+        });
     }
     drop_weak_guesses(&mut judged);
     judged
@@ -146,10 +157,34 @@ fn distance(ending: Option<&Ending>, line: u64, end: u64) -> u64 {
     }
 }
 
-fn is_flaky(job: &Job, found: &Found) -> bool {
-    let Some(test) = found.cause.test.as_deref().filter(|_| !job.passes.is_empty()) else { return false };
-    let leaf = test_leaf(test);
-    job.passes.iter().any(|(line, passed)| *line >= found.line && *passed == leaf)
+fn is_flaky(found: &Found, passes: &HashMap<&str, Vec<&(u64, TestId)>>) -> bool {
+    let Some((test, passes)) = found.test.as_ref().and_then(|test| Some((test, passes.get(test.name())?))) else {
+        return false;
+    };
+    let is_same = |passed: &TestId| passed.may_be(test) && passed.parameters == test.parameters;
+    passes.iter().any(|(line, passed)| *line >= found.line && is_same(passed))
+}
+
+/// Gives a finding that was judged early the verdicts that have come since. `later` are the findings since then.
+pub(super) fn revise(one: &mut Judged, job: &Job, later: &[&Judged]) {
+    let (step, first_failed) = (job.step_at(one.found.line), job.first_failed_step());
+    let outcome = step.map_or(Outcome::Unknown, |step| step.outcome);
+    if job.outcome == Outcome::Passed && first_failed.is_none() {
+        one.tolerance = Some(Tolerance::PassingJob);
+    } else if outcome == Outcome::Passed && (first_failed.is_some() || job.outcome != Outcome::Failed) {
+        one.tolerance = Some(Tolerance::PassingStep);
+    }
+    // A flood of findings is one block, so its start stands as its end does.
+    let is_same_block = |next: &&&Judged| {
+        (next.found.strength, next.found.in_failed_test) == (one.found.strength, one.found.in_failed_test)
+            && job.step_at(next.found.line).map(|it| it.first) == step.map(|it| it.first)
+    };
+    one.circumstances = match later.iter().find(is_same_block) {
+        Some(next) => Circumstances { is_first: one.circumstances.is_first, ..next.circumstances },
+        None if step.is_none() => one.circumstances,
+        None => Circumstances { in_failed_step: outcome == Outcome::Failed, ..one.circumstances },
+    };
+    one.score = rank::score(&one.circumstances);
 }
 
 fn command(ending: Option<&Ending>, step: Option<&JobStep>, line: u64) -> Option<String> {
@@ -165,7 +200,7 @@ fn drop_weak_guesses(judged: &mut Vec<Judged>) {
         .filter(|it| is_guess(&it.found) && it.found.strength > Strength::Verdict)
         .map(|it| (-it.score, it.found.line))
         .collect();
-    sort_by_key(&mut guesses, |guess| *guess);
+    guesses.sort_unstable();
     guesses.truncate(GUESSES);
     let innermost_verdict = counted().filter(|it| it.found.strength == Strength::Verdict).map(|it| it.found.line).min();
     // Where outputs interleave, the others belong to stages or containers that did not fail.

@@ -1,12 +1,15 @@
 //! Puts causes inside their tests, and effects under their causes, so that each thing that went wrong stands once.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use super::job::{Job, Test};
+use super::job::Job;
+use super::tests_seen::TestsSeen;
+use crate::engine::event::Test;
 use crate::engine::finding::{Found, Strength};
-use crate::engine::fingerprint::{Origin, origins, test_identity, test_leaf};
 use crate::engine::general::outside_kind;
-use crate::report::{Kind, Role, sort_by_key};
+use crate::engine::language::{Origin, origins};
+use crate::limits::FAILURES;
+use crate::report::{Kind, Role};
 
 /// How far below a cause its signal or stack dump may stand.
 const EFFECT_LINES: u64 = 40;
@@ -24,12 +27,13 @@ pub(super) struct Nested {
     pub restatements: Vec<(u64, u64)>,
 }
 
-pub(super) fn nest(job: &mut Job) -> Nested {
+/// Until the job `has_ended`, a test that was only named keeps waiting for its output.
+pub(super) fn nest(job: &mut Job, has_ended: bool) -> Nested {
     let mut causes = std::mem::take(&mut job.causes);
-    sort_by_key(&mut causes, |found| found.line);
+    causes.sort_by_key(|found| found.line);
     let (mut tests, mentions): (Vec<Test>, Vec<Test>) =
         std::mem::take(&mut job.tests).into_iter().partition(|test| test.has_output);
-    sort_by_key(&mut tests, |test| (test.span.first, std::cmp::Reverse(test.span.last)));
+    tests.sort_by_key(|test| (test.span.first, std::cmp::Reverse(test.span.last)));
 
     let mut nested = Nested::default();
     let mut inside: Vec<Vec<Found>> = vec![Vec::new(); tests.len()];
@@ -44,45 +48,51 @@ pub(super) fn nest(job: &mut Job) -> Nested {
     let parents: Vec<Option<usize>> = (0..tests.len()).map(parent_of).collect();
     let mut is_outer = vec![false; tests.len()];
     parents.iter().flatten().for_each(|&parent| is_outer[parent] = true);
-    let mut accounted: HashMap<String, u64> = HashMap::new();
+    let seen = &mut job.seen;
     for (index, candidates) in inside.into_iter().enumerate() {
         let test = &tests[index];
         let cause = choose(candidates).filter(|found| !is_outer[index] || found.strength == Strength::Fatal);
         let Some(mut found) = cause.or_else(|| (!is_outer[index]).then(|| test.fallback.clone())) else {
-            accounted.insert(test_leaf(&test.name), 0);
+            seen.account_for(&test.id, None);
             continue;
         };
         adopt(&mut found, test);
         found.evidence.extend(
             std::iter::successors(parents[index], |&outer| parents[outer]).map(|outer| tests[outer].header.clone()),
         );
-        accounted.insert(test_leaf(&test.name), found.line);
+        seen.account_for(&test.id, Some(found.line));
         nested.found.push(found);
     }
+    let mentions: Vec<Test> = std::mem::take(&mut seen.mentions).into_iter().chain(mentions).collect();
+    let named: HashSet<&str> = mentions.iter().map(|mention| mention.id.name()).collect();
     for found in nested.found.iter_mut().filter(|found| !found.in_failed_test) {
         // The cause names its own test, as a Rust panic does.
-        if let Some(leaf) = found.cause.test.as_deref().map(test_leaf) {
-            found.in_failed_test = mentions.iter().take(1000).any(|mention| test_leaf(&mention.name) == leaf);
-            accounted.insert(leaf, found.line);
+        if let Some(id) = &found.test {
+            found.in_failed_test = named.contains(id.name());
+            seen.account_for(id, Some(found.line));
         }
     }
-    for mention in &mentions {
-        match accounted.get(&test_leaf(&mention.name)) {
-            Some(&line) if mention.has_remark && mention.header.line > line => {
-                nested.restatements.push((line, mention.header.line))
-            }
-            Some(_) => {}
-            None => {
-                let mut found = mention.fallback.clone();
-                adopt(&mut found, mention);
-                accounted.insert(test_leaf(&mention.name), found.line);
-                nested.found.push(found);
-            }
-        }
-    }
-    sort_by_key(&mut nested.found, |found| found.line);
+    mentions.into_iter().for_each(|mention| place_mention(mention, seen, &mut nested, has_ended));
+    nested.found.sort_by_key(|found| found.line);
     nested.ties = ties(job, &tests);
     nested
+}
+
+/// A mention makes a failure only if the log has no other account of its test.
+fn place_mention(mention: Test, seen: &mut TestsSeen, nested: &mut Nested, has_ended: bool) {
+    if let Some(account) = seen.account_of(&mention) {
+        let restated = account.line.filter(|line| mention.has_remark && mention.header.line > *line);
+        nested.restatements.extend(restated.map(|line| (line, mention.header.line)));
+    } else if !seen.remembers_all() || seen.mentions.len() == FAILURES {
+        seen.has_overflowed = true;
+    } else if has_ended {
+        let mut found = seen.take_complaint(&mention).unwrap_or_else(|| mention.fallback.clone());
+        adopt(&mut found, &mention);
+        seen.account_for(&mention.id, Some(found.line));
+        nested.found.push(found);
+    } else {
+        seen.mentions.push(mention);
+    }
 }
 
 fn innermost(tests: &[Test], line: u64, stream: u64) -> Option<usize> {
@@ -112,7 +122,7 @@ fn add(list: &mut Vec<Found>, found: Found) {
     cause.command = cause.command.take().or(found.command);
     // An assertion names one function; the dump has its callers, below the signal handler.
     if cause.frame_lines.iter().all(|line| *line == cause.line) {
-        let handler = origins(&found.cause.frames).iter().take_while(|origin| **origin == Origin::Runtime).count();
+        let handler = origins(&found.cause).iter().take_while(|origin| **origin == Origin::Runtime).count();
         cause.frame_lines.extend(found.frame_lines.into_iter().skip(handler));
         cause.cause.frames.extend(found.cause.frames.into_iter().skip(handler));
     }
@@ -136,15 +146,15 @@ fn choose(candidates: Vec<Found>) -> Option<Found> {
 
 fn adopt(found: &mut Found, test: &Test) {
     found.in_failed_test = true;
-    found.cause.test = Some(test.name.clone());
+    (found.cause.test, found.test) = (Some(test.id.printed.clone()), Some(test.id.clone()));
     found.command = found.command.take().or_else(|| test.command.clone());
     if found.cause.tool.is_empty() {
         let timed_out = outside_kind(&found.cause.message) == Some(Kind::Timeout);
-        found.cause.kind = match found.cause.kind {
-            kind @ (Kind::Infrastructure | Kind::Dependency) => kind,
-            _ if timed_out => Kind::Timeout,
-            _ => Kind::Test,
+        found.worded_kind = match found.kind() {
+            kind @ (Kind::Infrastructure | Kind::Dependency) => Some(kind),
+            _ => timed_out.then_some(Kind::Timeout),
         };
+        found.cause.kind = Kind::Test;
         // With no stack to tell by, a copy is one whose output is the same throughout.
         let lines: Vec<String> = found.evidence.iter().map(|line| line.text.clone()).collect();
         lines.iter().for_each(|line| found.mix(line));
@@ -156,7 +166,7 @@ fn adopt(found: &mut Found, test: &Test) {
 /// One name ends with the other, and the log ties them: by a make target, or by the same wrong line.
 fn ties(job: &Job, tests: &[Test]) -> Vec<(String, String)> {
     let tests = &tests[..tests.len().min(200)];
-    let names: Vec<String> = tests.iter().map(|test| test_identity(&test.name)).collect();
+    let names: Vec<String> = tests.iter().map(|test| test.id.qualified_name()).collect();
     let mut ties = Vec::new();
     for (short, short_name) in tests.iter().zip(&names) {
         for (long, long_name) in tests.iter().zip(&names) {
@@ -169,7 +179,7 @@ fn ties(job: &Job, tests: &[Test]) -> Vec<(String, String)> {
             let message = &short.fallback.cause.message;
             let by_output =
                 *message == long.fallback.cause.message && message.bytes().filter(u8::is_ascii_digit).count() >= 6;
-            let tie = (long.name.clone(), short.name.clone());
+            let tie = (long.id.printed.clone(), short.id.printed.clone());
             if (by_target || by_output) && !ties.contains(&tie) {
                 ties.push(tie);
             }

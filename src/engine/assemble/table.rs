@@ -4,18 +4,21 @@ use std::cmp::Reverse;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::collections::{BTreeMap, HashMap};
 
-use super::failure::{complete, describe};
-use super::judge::Judged;
+use super::failure::{complete, describe, former_aliases};
+use super::job::Job;
+use super::judge::{self, Judged};
 use crate::engine::finding::Strength;
 use crate::engine::{fingerprint, rank};
 use crate::limits::{FAILURES, OCCURRENCES, TOLERATED};
-use crate::report::{Alias, Cause, Failure, KeyPart, Occurrence, Tolerance, sort_by_key};
+use crate::report::{Alias, Cause, Failure, KeyPart, Occurrence, Tolerance};
 
 /// Texts remembered for telling copies quickly.
 const PRINTED: usize = 50_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Table {
+    /// How many failures it lists, if not [`FAILURES`].
+    pub most: Option<usize>,
     failures: BTreeMap<String, Entry>,
     tolerated: BTreeMap<String, Entry>,
     /// The fingerprint of each text seen, tolerated or not. A copy needs no key of its own.
@@ -23,7 +26,9 @@ pub(super) struct Table {
     /// The lowest score in the list, once it is full.
     lowest_listed: Option<i32>,
     /// Occurrences that were dropped, or came too late, for want of room in the list.
-    left_out: usize,
+    pub left_out: usize,
+    /// Whether it holds findings of a job that has not ended.
+    has_provisional: bool,
     has_more_tolerated: bool,
     has_more_occurrences: bool,
 }
@@ -43,6 +48,7 @@ impl Table {
         let mut restated: HashMap<u64, Vec<u64>> = HashMap::new();
         restatements.iter().for_each(|&(line, copy)| restated.entry(line).or_default().push(copy));
         for one in judged {
+            self.has_provisional |= one.is_provisional;
             let text = (one.found.digest, one.tolerance.is_some());
             let list = if one.tolerance.is_some() { &mut self.tolerated } else { &mut self.failures };
             if let Some(entry) = self.printed.get(&text).and_then(|fingerprint| list.get_mut(fingerprint)) {
@@ -58,8 +64,31 @@ impl Table {
         self.keep_the_best();
     }
 
+    /// Judges again what was judged before its job ended. `later` are the job's next findings.
+    pub fn revise(&mut self, job: &Job, later: &[Judged], has_ended: bool) {
+        if !self.has_provisional {
+            return;
+        }
+        let firsts: Vec<&Judged> = later.iter().filter(|one| one.circumstances.is_first).collect();
+        for entry in self.failures.values_mut().filter(|entry| entry.best.is_provisional) {
+            judge::revise(&mut entry.best, job, &firsts);
+            entry.best.is_provisional = !has_ended;
+        }
+        let mut forgiven: Vec<_> = self.failures.extract_if(.., |_, entry| entry.best.tolerance.is_some()).collect();
+        forgiven.sort_by_key(|(_, entry)| entry.rank());
+        let room = TOLERATED.saturating_sub(self.tolerated.len());
+        self.has_more_tolerated |= forgiven.len() > room;
+        if !forgiven.is_empty() {
+            self.left_out = 0;
+        }
+        self.tolerated.extend(forgiven.into_iter().take(room));
+        let lowest = self.failures.values().map(|entry| entry.best.score).min();
+        self.lowest_listed = lowest.filter(|_| self.failures.len() >= self.most());
+        self.has_provisional = !has_ended;
+    }
+
     fn add_new_text(&mut self, mut one: Judged, copies: Vec<u64>, ties: &[(String, String)]) {
-        complete(&mut one.found.cause);
+        complete(&mut one.found);
         let (found, is_tolerated) = (&mut one.found, one.tolerance.is_some());
         let occurrence = Occurrence { line: found.line, copies, span: found.span, test: found.cause.test.clone() };
         let alias = tie(&mut found.cause, ties);
@@ -86,10 +115,14 @@ impl Table {
         entry.aliases.extend(alias.filter(|alias| !entry.aliases.contains(alias)));
     }
 
+    fn most(&self) -> usize {
+        self.most.unwrap_or(FAILURES)
+    }
+
     fn keep_the_best(&mut self) {
-        if self.failures.len() > FAILURES {
+        if self.failures.len() > self.most() {
             let mut ranks: Vec<_> = self.failures.values().map(Entry::rank).collect();
-            let cut = *ranks.select_nth_unstable(FAILURES).1;
+            let cut = *ranks.select_nth_unstable(self.most()).1;
             self.failures.retain(|_, entry| {
                 self.left_out += if entry.rank() < cut { 0 } else { entry.occurrences.len() };
                 entry.rank() < cut
@@ -102,7 +135,8 @@ impl Table {
     pub fn finish(self, notes: &mut Vec<String>) -> (Vec<Failure>, Vec<Failure>) {
         if self.left_out > 0 {
             notes.push(format!(
-                "Only the {FAILURES} likeliest failures are listed; {} further occurrences were left out.",
+                "Only the {} likeliest failures are listed; {} further occurrences were left out.",
+                self.most(),
                 self.left_out
             ));
         }
@@ -114,7 +148,7 @@ impl Table {
         }
         let ranked = |table: BTreeMap<String, Entry>| {
             let mut entries: Vec<_> = table.into_iter().collect();
-            sort_by_key(&mut entries, |(_, entry)| entry.rank());
+            entries.sort_by_key(|(_, entry)| entry.rank());
             entries.into_iter().map(|(fingerprint, entry)| entry.into_failure(fingerprint)).collect()
         };
         (ranked(self.failures), ranked(self.tolerated))
@@ -158,12 +192,13 @@ impl Entry {
         let mut seen = std::collections::HashSet::new();
         let tests =
             self.occurrences.iter().filter_map(|it| it.test.clone()).filter(|test| seen.insert(test.clone())).collect();
+        let former = former_aliases(&self.best.found, &self.key);
         Failure {
             fingerprint,
             key: self.key,
             tests,
             occurrences: self.occurrences,
-            aliases: self.aliases,
+            aliases: [self.aliases, former].concat(),
             reasons: rank::reasons(&self.best.circumstances),
             step: self.best.step,
             tolerance: self.best.tolerance,
@@ -188,7 +223,7 @@ fn key_of(one: &Judged) -> Vec<KeyPart> {
     if found.strength == Strength::Verdict || is_bare_signal {
         // A bare exit code would join unrelated logs, so what led up to it counts too.
         let text = format!("{:016x}", found.digest);
-        key.push(KeyPart { role: "this log's own ending".to_owned(), text, ignored: None });
+        key.push(KeyPart { role: fingerprint::OWN_ENDING.to_owned(), text, ignored: None });
     }
     key
 }

@@ -5,7 +5,7 @@
 //! Assertion failed: (count > 0), function total, file cart.c, line 21.
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::symbol;
@@ -17,7 +17,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Assertion", "Check
 /// Beyond this, an assertion's own message makes a better title than its source text.
 const EXPRESSION_CHARS: usize = 130;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let mut block = at;
     let Some([expression, function, file, line]) = one_line(at.trimmed()).or_else(|| field_a_line(at, &mut block))
     else {

@@ -1,6 +1,6 @@
 //! What compilers' errors have in common: a block of source and notes, and follow-on errors that fold under the first.
 
-use crate::engine::assemble::Findings;
+use crate::engine::detect::Events;
 use crate::engine::finding::Found;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -21,10 +21,6 @@ pub(crate) fn block(at: At) -> impl Iterator<Item = At> + Clone {
 }
 
 /// Reports a compiler's error, or folds it under the one before.
-pub(crate) fn report(at: At, found: Found, out: &mut Findings) {
-    let file = found.cause.location.as_ref().map(|place| place.file.clone());
-    // The same line again is a summary's copy.
-    out.cause_or_follow_on(at, found, FOLLOW_ON_LINES, |first, found| {
-        first.cause.location.as_ref().map(|place| &place.file) == file.as_ref() && first.digest != found.digest
-    });
+pub(crate) fn report(at: At, found: Found, out: &mut Events) {
+    out.cause(at, found.follows_in_file_within(FOLLOW_ON_LINES));
 }

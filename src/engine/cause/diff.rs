@@ -5,7 +5,7 @@
 //! @@ -2,3 +2,4 @@
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Strength, location};
 use crate::engine::fingerprint::file_name;
 use crate::engine::pattern::pattern;
@@ -14,7 +14,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["diff --git", "orig "], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let heading = pattern!(r"^diff (?:--git a/.+ b/(.+)|(?:-u )?\S+\.go\.orig (\S+))$");
     let Some(file) = heading.group(at.text()) else { return };
     // Jobs also show diffs that fail nothing.
@@ -27,7 +27,7 @@ fn read(at: At, out: &mut Findings) {
     let found = Found::new(at, "diff", Kind::Lint, &message);
     let found = found.location(location(file, "", "")).details(body(at));
     let found = found.strength(if is_check { Strength::Logged } else { Strength::Mention });
-    out.cause_or_follow_on(at, found, 2, |_, _| true);
+    out.cause(at, found.follows_within(2));
 }
 
 /// Whether a line can belong to a diff.

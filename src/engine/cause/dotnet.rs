@@ -7,7 +7,7 @@
 //! ```
 
 use super::exception::{exception, is_logged_as_warning};
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::dotnet;
@@ -20,7 +20,7 @@ pub(super) const DETECTOR: Detector =
 /// A message and its inner exceptions may run over several lines before the frames start.
 const MESSAGE_LINES: usize = 12;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if DETECTOR.triggers.iter().any(|trigger| at.text().contains(trigger))
         && let Some(found) = chain(at)
     {

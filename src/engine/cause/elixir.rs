@@ -10,7 +10,7 @@
 
 use super::diagnostic;
 use super::exception::exception;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, location};
 use crate::engine::general::outside_kind;
 use crate::engine::pattern::pattern;
@@ -24,7 +24,7 @@ pub(super) const DETECTOR: Detector =
 const MESSAGE_LINES: usize = 60;
 const SNIPPET_LINES: usize = 10;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some(message) = at.trimmed().strip_prefix("error: ") {
         let snippet =
             at.until(|line| !line.trimmed().starts_with('└') && !line.text().contains('│')).take(SNIPPET_LINES);

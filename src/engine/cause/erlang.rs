@@ -8,7 +8,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -46,7 +46,7 @@ const REASONS: [(&str, &str); 13] = [
 ];
 const TERM_LINES: usize = 60;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if let Some([file, line, column, message]) = pattern!(r"^(\S+\.[eh]rl):(\d+)(?::(\d+))?: (.+)").groups(text) {
         if !message.starts_with("Warning:") {

@@ -6,7 +6,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -14,7 +14,7 @@ use crate::report::{Kind, Role};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["error", "Error:", "✖"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let problem = pattern!(r"^(\d+):(\d+) +(?:error|Error:|✖) +(.+?)(?:  +\(?([\w@/-]+)\)?)?$");
     let Some([line, column, message, rule]) = problem.groups(at.trimmed()) else { return };
     let heading = at.above().find(|line| !pattern!(r"^\d+:\d+ ").is_match(line.trimmed()));

@@ -1,7 +1,7 @@
 //! What exceptions have in common, in whichever language.
 
 use crate::engine::finding::{Found, Stack, Strength};
-use crate::engine::fingerprint::{Origin, origin};
+use crate::engine::language::{Language, Origin};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
@@ -14,7 +14,7 @@ pub(crate) fn exception(at: At, tool: &str, class: &str, message: &str, stack: S
     if pattern!(r"Assert|ComparisonFailure|TestFailed|ExpectationFailed|ExpectationNotMet|^Xunit\.Sdk\.|^Failed$")
         .is_match(class)
     {
-        let frames = found.cause.frames.iter().map(|frame| (frame, origin(frame)));
+        let frames = found.cause.frames.iter().map(|frame| (frame, Language::of(&found.cause).origin(frame)));
         let checker = frames.into_iter().find(|(_, origin)| matches!(origin, Origin::Own | Origin::Entry));
         let is_main = |function: &str| function.to_ascii_lowercase().ends_with("main") || function == "<module>";
         let in_test = checker.is_none_or(|(frame, origin)| origin == Origin::Entry && !is_main(&frame.function));
@@ -23,6 +23,8 @@ pub(crate) fn exception(at: At, tool: &str, class: &str, message: &str, stack: S
         if let Some([expected, actual]) = compared {
             found = found.values(expected, actual);
         }
+    } else if pattern!(r"(?:^|[.:])Timeout(?:Error|Exception)$").is_match(class) {
+        found.cause.kind = Kind::Timeout;
     }
     found.is_warning = is_logged_as_warning(at);
     found

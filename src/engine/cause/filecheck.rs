@@ -5,7 +5,7 @@
 //! // CHECK: add i32
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -13,7 +13,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let unmet =
         pattern!(r"^(.+):(\d+):(\d+): error: ([\w-]+): ((?:expected|excluded) string .*|is (?:not )?on the .*)");
     let Some([file, line, column, prefix, problem]) = unmet.groups(at.trimmed()) else { return };

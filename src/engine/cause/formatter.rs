@@ -7,7 +7,7 @@
 //! ```
 
 use super::diff;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::fingerprint::file_name;
 use crate::engine::pattern::pattern;
@@ -22,9 +22,9 @@ pub(super) const DETECTOR: Detector = Detector {
 /// Another file's diff may lie between two complaints.
 const RUN_LINES: u64 = 400;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some(found) = complaint(at) {
-        out.cause_or_follow_on(at, found, RUN_LINES, |_, _| true);
+        out.cause(at, found.follows_within(RUN_LINES));
     }
 }
 

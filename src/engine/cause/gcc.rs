@@ -5,7 +5,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -13,7 +13,7 @@ use crate::report::{Kind, Role};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let error = pattern!(
         r"^((?:[A-Za-z]:)?[^\s:]+\.[\w+]+):(\d+)(?::(\d+))?(?:-\d+)?: ?(?i:fatal |internal compiler )?(?i:error): *(.*)"
     );

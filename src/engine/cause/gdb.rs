@@ -5,7 +5,7 @@
 //! #0  0x0000555555555139 in total (cart=0x0) at src/cart.c:21
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::native;
@@ -14,7 +14,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["received signal", "terminated with signal"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let stopped =
         pattern!(r#"^(?:Program|Thread (\d+)(?: ".*")?) (?:received|terminated with) signal (SIG\w+), (.*?)\.?$"#);
     let Some([thread, signal, meaning]) = stopped.groups(at.trimmed()) else { return };

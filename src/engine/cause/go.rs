@@ -9,9 +9,9 @@
 //! Read at 0x00c000016400 by goroutine 12:
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack};
-use crate::engine::fingerprint::{Origin, origin};
+use crate::engine::language::{GO, Origin};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::go;
 use crate::engine::text::At;
@@ -22,7 +22,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["panic: ", "fatal e
 /// Between a panic and its goroutine come the rest of its message, and for a fatal error the runtime's own stack.
 const PREAMBLE_LINES: usize = 40;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let stopped = pattern!(r"^(panic|fatal error): (.*?)(?: \[recovered[^\]]*\])?$");
     let found = match stopped.groups(at.trimmed()) {
         Some([class, message]) => panic(at, class, message),
@@ -85,7 +85,7 @@ fn race(at: At) -> Found {
         .clone()
         .filter(|line| pattern!(r"(?i)^(?:previous )?(?:atomic )?(?:read|write) (?:at|by) ").is_match(line.trimmed()));
     let telling = |stack: &Stack| {
-        stack.frames.iter().map(|(_, frame)| frame).find(|frame| origin(frame) != Origin::Runtime).cloned()
+        stack.frames.iter().map(|(_, frame)| frame).find(|frame| GO.origin(frame) != Origin::Runtime).cloned()
     };
     // Which of the two accesses is reported first is chance, and one write races with many reads.
     let ranked =

@@ -5,7 +5,7 @@
 //! cart/cart.go:15:9: undefined: rate
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::general::refine;
 use crate::engine::pattern::pattern;
@@ -27,13 +27,12 @@ const PHRASES: [&str; 8] = [
 /// The compiler stops at ten errors, some of several lines.
 const BLOCK_LINES: usize = 40;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if !is_error(at) || !PHRASES.iter().any(|phrase| at.text().contains(phrase)) {
         return;
     }
     let in_block = |line: &At| is_error(*line) || line.text().starts_with('\t');
-    let first =
-        at.above().take(BLOCK_LINES).take_while(|line| in_block(line) && !out.is_claimed(*line)).last().unwrap_or(at);
+    let first = at.above().take(BLOCK_LINES).take_while(in_block).last().unwrap_or(at);
     let block = std::iter::once(first).chain(first.below().take_while(in_block)).take(BLOCK_LINES);
     // Errors are sorted by place, and a broken line leaves the variables above it unused.
     let cause = block.clone().find(|&line| is_error(line) && !line.text().contains("not used")).unwrap_or(at);
@@ -45,7 +44,7 @@ fn read(at: At, out: &mut Findings) {
         found.cause.message.truncate(missing.end);
         (found.cause.kind, found.cause.location) = (Kind::Dependency, None);
     }
-    out.cause(at, found);
+    out.cause(at, found.reaching(at.below().take_while(in_block).last()));
 }
 
 /// With a linter's name at its end, the line is that linter's.

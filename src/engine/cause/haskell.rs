@@ -10,7 +10,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -20,7 +20,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["error:", "HasCallS
 
 const BLOCK_LINES: usize = 60;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some(found) = message(at, "error") {
         diagnostic::report(at, found, out);
     } else if at.trimmed() == "Failing due to -Werror." {

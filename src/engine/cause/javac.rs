@@ -8,7 +8,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::{At, Level};
@@ -19,7 +19,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
 /// How far above its verdict the first warning of a `-Werror` build is sought.
 const WARNING_LINES: usize = 100;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let plain = pattern!(r"^(\S+\.java):(\d+)(): error: (.+)");
     let tagged = pattern!(r"^(\S+\.(?:java|scala)):\[?(\d+)(?:[,:](\d+))?[\]:] (?:error: )?(.+)");

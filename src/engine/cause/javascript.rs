@@ -7,10 +7,9 @@
 //! ```
 
 use super::exception::exception;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, parse_location};
-use crate::engine::fingerprint::{Origin, origin};
-use crate::engine::general::outside_kind;
+use crate::engine::language::{JAVASCRIPT, Origin};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::javascript::{self, frame};
 use crate::engine::text::At;
@@ -24,7 +23,7 @@ const PROPERTY_LINES: u64 = 300;
 /// The longest subject of a check that is kept whole.
 const EXPRESSION_CHARS: usize = 120;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if at.trimmed().starts_with("FATAL ERROR: ") && at.text().ends_with("heap out of memory") {
         let native_stack =
             at.all_below().take_while(|line| line.is_blank() || pattern!(r"0x\w+ |^-----").is_match(line.text()));
@@ -133,10 +132,7 @@ pub(crate) fn error(lines: &[At], class: &str, message: &str, stack: Stack) -> F
     } else if class.contains("Assert") || is_matcher(message) || more.first().is_some_and(|text| is_matcher(text)) {
         return check(lines, message, &more, stack).details(details);
     } else {
-        let mut found = exception(at, "javascript", class, message, stack);
-        let is_own = found.cause.frames.iter().any(|frame| origin(frame) == Origin::Own);
-        found.cause.kind =
-            outside_kind(message).filter(|kind| !is_own && *kind == Kind::Infrastructure).unwrap_or(found.cause.kind);
+        let found = exception(at, "javascript", class, message, stack);
         return found.details(details.take_while(|line| frames.last().is_none_or(|last| line.number < *last)));
     };
     found.details(details.take(MESSAGE_LINES)).reaching(stack.end)
@@ -187,7 +183,7 @@ fn check(lines: &[At], message: &str, more: &[&str], stack: Stack) -> Found {
         .frames
         .iter()
         .map(|(_, frame)| frame)
-        .find(|frame| !matches!(origin(frame), Origin::Runtime | Origin::Library))
+        .find(|frame| !matches!(JAVASCRIPT.origin(frame), Origin::Runtime | Origin::Library))
         .cloned();
     let mut found = exception(lines[0], "javascript", "AssertionError", &said, stack);
     if message.contains("expect") && !message.starts_with("assert")

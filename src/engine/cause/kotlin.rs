@@ -6,7 +6,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -14,7 +14,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["file://", "kotlin/", "java/"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let error = pattern!(
         r"^e: (?:file://(.+?\.kts?)|(.*/(?:kotlin|java)/.+?\.kt)):(?: \()?(\d+)(?::|, )(\d+)(?:\))?:? (.)(.*)"
     );

@@ -5,7 +5,7 @@
 //! l.12 The total is \totl
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -20,7 +20,7 @@ pub(super) const DETECTOR: Detector = Detector {
 const BLOCK_LINES: usize = 24;
 const FOLLOW_ON_LINES: u64 = 60;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.text();
     // The second form is that of `-file-line-error`.
     let Some([file, message]) = pattern!(r"^(?:!|(\S+\.tex):\d+:) (.+)").groups(text) else { return };
@@ -41,5 +41,5 @@ fn read(at: At, out: &mut Findings) {
     };
     let kind = if pattern!(r"\.(?:sty|cls)' not found").is_match(&message) { Kind::Dependency } else { Kind::Build };
     let found = Found::new(at, "tex", kind, &message).location(location(file, line, ""));
-    out.cause_or_follow_on(at, found.details(at.through(last)), FOLLOW_ON_LINES, |_, _| true);
+    out.cause(at, found.details(at.through(last)).follows_within(FOLLOW_ON_LINES));
 }

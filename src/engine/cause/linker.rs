@@ -5,7 +5,7 @@
 //! ld.lld: error: undefined symbol: shop::total(int)
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::Found;
 use crate::engine::pattern::pattern;
 use crate::engine::stack::symbol;
@@ -28,7 +28,7 @@ pub(super) const DETECTOR: Detector = Detector {
 /// A failed link lists every symbol that it lacks. They are one failure.
 const LINK_LINES: u64 = 12;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let about_symbol = pattern!(
         r"(?:: (undefined reference to|multiple definition of) |error: (undefined symbol:|duplicate symbol:) )[`']?([^']+)"
@@ -49,5 +49,5 @@ fn read(at: At, out: &mut Findings) {
     let caller = at.previous().filter(|line| line.text().to_ascii_lowercase().contains(": in function "));
     let references = at.until(|line| !line.text().starts_with(">>>")).chain(at.indented_block()).take(12);
     let found = Found::new(at, "linker", Kind::Build, &message).details(references).showing(caller, Role::Detail);
-    out.cause_or_follow_on(at, found, LINK_LINES, |_, _| true);
+    out.cause(at, found.follows_within(LINK_LINES));
 }

@@ -5,7 +5,7 @@
 //!   * frame #0: 0x000055555555526e shop`item_sell(item=0x0) at stock.c:20:13
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::symbol;
@@ -17,7 +17,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["stop reason"], rea
 /// The source or the disassembly that is shown on stopping.
 const LISTING_LINES: usize = 30;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let stopped = pattern!(r"^\* thread #\d+.*stop reason = (?:signal )?(SIG[A-Z]+|EXC_[A-Z_]+)(?:: ([^(]*))?");
     let Some([signal, meaning]) = stopped.groups(at.trimmed()).filter(|[signal, _]| *signal != "SIGSTOP") else {
         return;

@@ -7,7 +7,7 @@
 //!  #0 0x00007f3a llvm::sys::PrintStackTrace(llvm::raw_ostream&, int) (libLLVM.so+0xea5291)
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::native;
@@ -26,7 +26,7 @@ const SANITIZERS: [(&str, &str); 5] = [
     ("__lsan", "LeakSanitizer"),
 ];
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let fatal = |at, message| Found::new(at, "LLVM ERROR", Kind::Crash, message);
     if text == "Stack dump:" {

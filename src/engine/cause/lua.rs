@@ -7,7 +7,7 @@
 //! ```
 
 use super::exception::exception;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Stack, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -15,7 +15,7 @@ use crate::report::Frame;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["stack traceback:"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if at.trimmed() != "stack traceback:" {
         return;
     }

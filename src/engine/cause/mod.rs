@@ -43,7 +43,7 @@ mod terminate;
 mod valgrind;
 mod yarn;
 
-use super::assemble::Detector;
+use super::detect::Detector;
 
 /// The first to read a line has it, so a format comes before a wider one that would also match.
 pub(super) const TOOLS: &[Detector] = &[

@@ -5,7 +5,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -13,7 +13,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     // `tsc --pretty` has the same fields with other punctuation.
     let error = pattern!(
         r"^(\S.*?)(?:\((\d+)(?:,(\d+))?[,\d]*\) ?:|:(\d+):(\d+) -| :) (?:fatal )?error ([A-Z]+\d+) ?: (.*?)(?: \[[^\[\]]+(?:proj|sln)[^\[\]]*\])?$"

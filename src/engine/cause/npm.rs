@@ -6,7 +6,7 @@
 //!  ERR_PNPM_OUTDATED_LOCKFILE  Cannot install with "frozen-lockfile" because pnpm-lock.yaml is not up to date
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::Found;
 use crate::engine::general::outside_kind;
 use crate::engine::pattern::pattern;
@@ -19,7 +19,7 @@ pub(super) const DETECTOR: Detector =
 
 const BLOCK_LINES: usize = 16;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let pnpm = pattern!(r"^\W*(ERR_PNPM_\w+)\W+(.*)").groups(at.trimmed());
     if let Some([code, message]) = pnpm.filter(|[code, _]| !code.contains("RECURSIVE")) {
         return out.cause(at, Found::new(at, "pnpm", kind(message), message).class(code));

@@ -4,7 +4,7 @@
 //! Can't call method "cents" on an undefined value at lib/Cart.pm line 5.
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -23,15 +23,18 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
+    if let Some(found) = is_fatal(at).then(|| died(at)).flatten() {
+        out.cause(at, found);
+    }
+}
+
+/// Whether the line is one of the interpreter's own fatal messages.
+pub(crate) fn is_fatal(line: At) -> bool {
     let fatal = pattern!(
         r"(?:^|\.\. )(?:Can't [a-z]|Died at|Undefined subroutine|syntax error at|Global symbol|Illegal division|Not an? \w+ reference at)"
     );
-    if fatal.is_match(at.trimmed())
-        && let Some(found) = died(at)
-    {
-        out.cause(at, found);
-    }
+    fatal.is_match(line.trimmed())
 }
 
 /// The message of a `die`, which ends with its place.

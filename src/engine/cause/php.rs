@@ -8,7 +8,7 @@
 //! ```
 
 use super::exception::exception;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -18,7 +18,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Fatal error", "Par
 
 const MESSAGE_LINES: usize = 10;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let Some([level, statement]) = pattern!(r"(?:^|PHP )(Fatal|Parse) error: +(.+)").groups(at.trimmed()) else {
         return;
     };

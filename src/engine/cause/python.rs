@@ -1,9 +1,10 @@
 //! Python's tracebacks, followed to the first of a chain; its syntax errors; and `faulthandler`'s crash dump.
 
 use super::exception::{exception, is_logged_as_warning};
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
+use crate::engine::event::Event;
 use crate::engine::finding::{Found, Stack, Strength};
-use crate::engine::fingerprint::{Origin, origin};
+use crate::engine::language::{Origin, PYTHON};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::python::{self, Entry};
 use crate::engine::text::At;
@@ -17,12 +18,12 @@ pub(super) const DETECTOR: Detector = Detector {
 
 const HEADER: &str = "Traceback (most recent call last):";
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let found = if at.text().ends_with(HEADER) {
         let found = chain(at);
         let is_inside = |line: &At| line.indent() > at.indent();
         if found.is_none() && at.below().take_while(is_inside).count() == LINES_AHEAD {
-            out.too_long(at);
+            out.push(Event::TooLong { line: at.number });
         }
         found
     } else if at.trimmed().starts_with("RecursionError: ") {
@@ -43,7 +44,7 @@ pub(crate) fn raised(at: At, statement: &str, entries: &[Entry]) -> Found {
     // pytest leaves the type out of a plain `assert`.
     let class = if class.is_empty() && statement.starts_with("assert ") { "AssertionError" } else { class };
     let mut found = exception(at, "python", class, message, python::innermost_first(entries));
-    let own = entries.iter().rev().find(|(_, frame, _)| matches!(origin(frame), Origin::Own | Origin::Entry));
+    let own = entries.iter().rev().find(|(_, frame, _)| matches!(PYTHON.origin(frame), Origin::Own | Origin::Entry));
     let source = own.and_then(|(_, _, source)| *source);
     if found.cause.kind != Kind::Exception {
         let [actual, expected] = pattern!(r"^assert (.+) == (.+)$").groups(message).unwrap_or_default();

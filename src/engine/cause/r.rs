@@ -6,7 +6,7 @@
 //! Execution halted
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -17,7 +17,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Execution halted"]
 /// A backtrace and warnings come between the error and the last words.
 const BLOCK_LINES: usize = 40;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if at.trimmed() != "Execution halted" {
         return;
     }

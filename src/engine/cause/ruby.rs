@@ -9,7 +9,7 @@
 //! ```
 
 use super::exception::exception;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::ruby;
@@ -23,7 +23,7 @@ const CLASS_WORDS: [&str; 8] = ["Error", "Exception", "Errno", "Invalid", "Found
 /// A message may run over several lines, and be followed by the source with a caret.
 const MESSAGE_LINES: usize = 10;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if matches!(text, "rake aborted!" | "rails aborted!") {
         let Some(reason) = at.next() else { return };

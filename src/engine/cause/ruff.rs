@@ -8,7 +8,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -16,7 +16,7 @@ use crate::report::{Kind, Outcome};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let count = pattern!(r"^Found (\d+) errors?(?:\.| \(\d+ fixed, [1-9]\d* remaining\)\.)$");
     let Some(count) = at.text().starts_with("Found ").then(|| count.group(at.text())?.parse().ok()).flatten() else {
         return;

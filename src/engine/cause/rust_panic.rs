@@ -7,7 +7,7 @@
 //!  right: 4
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Strength, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack;
@@ -20,7 +20,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["panicked", "overfl
 const RESULT_LINES: usize = 300;
 const JOIN_LINES: u64 = 6;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some(thread) = pattern!(r"thread '(.*)'(?: \(\d+\))? has overflowed its stack").group(at.text()) {
         let abort = at.next().filter(|line| line.text().contains("fatal runtime error"));
         return out.cause(
@@ -82,7 +82,7 @@ fn read(at: At, out: &mut Findings) {
     }
     // Joining a thread that panicked only passes its panic on.
     let is_join = message.ends_with(": Any { .. }");
-    out.cause_or_follow_on(at, found, JOIN_LINES, |_, _| is_join);
+    out.cause(at, if is_join { found.follows_within(JOIN_LINES) } else { found });
 }
 
 /// Whether the test goes on to pass, as one that should panic does. Its panic shows when output is not captured.

@@ -6,7 +6,7 @@
 //! ```
 
 use super::diagnostic;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -14,7 +14,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let error = pattern!(r"^(?:(\S+\.rs:\d+:\d+): )?error(?:\[([\w-]+)\])?: (.+)");
     let Some([short_place, code, message]) = error.groups(at.trimmed()) else { return };
     if !short_place.is_empty() {

@@ -6,9 +6,9 @@
 //!     #0 0x55d1 in total src/cart.c:21
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, location};
-use crate::engine::fingerprint::{Origin, origin};
+use crate::engine::language::{NATIVE, Origin};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::native;
 use crate::engine::text::At;
@@ -20,7 +20,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Sanitizer", "runti
 const REPORT_LINES: usize = 600;
 const SHOWN_CALLERS: usize = 4;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let own_failure = pattern!(r"(\w+Sanitizer)(?::? )(has encountered a fatal error|CHECK failed: .*|failed to .*)");
     if let Some([tool, what]) = pattern!(r"(?:ERROR|WARNING): (\w+Sanitizer|libFuzzer): (.+)").groups(text) {
@@ -107,11 +107,11 @@ fn report(at: At, tool: &str, what: &str) -> Found {
 /// A function that frees memory and then uses it is at fault whoever called it, so its callers leave the stack.
 /// Returns the lines of the nearest, which are still worth showing.
 pub(super) fn split_off_callers<'w>(used_by: &mut Stack<'w>, freed_by: &Stack) -> Vec<At<'w>> {
-    let top = used_by.frames.iter().position(|(_, frame)| origin(frame) != Origin::Runtime);
+    let top = used_by.frames.iter().position(|(_, frame)| NATIVE.origin(frame) != Origin::Runtime);
     let frees =
         |&top: &usize| freed_by.frames.iter().any(|(_, frame)| frame.function == used_by.frames[top].1.function);
     let Some(top) = top.filter(frees) else { return Vec::new() };
-    let callers = used_by.frames.drain(top + 1..).filter(|(_, frame)| origin(frame) != Origin::Runtime);
+    let callers = used_by.frames.drain(top + 1..).filter(|(_, frame)| NATIVE.origin(frame) != Origin::Runtime);
     callers.map(|(line, _)| line).take(SHOWN_CALLERS).collect()
 }
 
@@ -119,6 +119,6 @@ fn telling<'w>(stack: &Stack<'w>) -> Option<(At<'w>, String)> {
     stack
         .frames
         .iter()
-        .find(|(_, frame)| origin(frame) != Origin::Runtime)
+        .find(|(_, frame)| NATIVE.origin(frame) != Origin::Runtime)
         .map(|(line, frame)| (*line, frame.function.clone()))
 }

@@ -6,7 +6,7 @@
 //! ^---^ SC2164 (warning): Use 'cd ... || exit' in case cd fails.
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Strength, location};
 use crate::engine::pattern::Pattern;
 use crate::engine::text::At;
@@ -17,7 +17,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["shellcheck.net"], 
 static COMMENT: Pattern = Pattern::new(r"^\^-+\^? (SC\d+)(?: \((\w+)\))?: (.+)");
 static PLACE: Pattern = Pattern::new(r"^In (.+) line (\d+):$");
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some(found) = at.text().contains("shellcheck.net").then(|| gravest(at)).flatten() {
         out.cause(at, found);
     }

@@ -4,7 +4,7 @@
 //! ci.sh: line 2:  4711 Segmentation fault      (core dumped) ./shop
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -24,7 +24,7 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let shell = pattern!(
         r"^(?:.*: line \d+: +\d+ |\S*make(?:\[\d+\])?: \*\*\* \[.*\] )?(Segmentation fault|Aborted|Abort trap|Killed|Illegal instruction|Bus error|Floating point exception|Trace/breakpoint trap)(?:: \d+)?(?: *\(core dumped\))?(?:  +(.*)| ?(\S*/.*))?$"
     );

@@ -6,7 +6,7 @@
 //! 1 [ra] 0x000055d0c41b7e52 Cart.price(of:) + 210 in till at /src/Cart.swift:14:28
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, location, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -18,7 +18,7 @@ pub(super) const DETECTOR: Detector =
 /// The platform and the thread's name come between a crash and its frames.
 const PREAMBLE_LINES: usize = 8;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let trap = pattern!(r"(\S+\.swift):(\d+): (Fatal error|Precondition failed|Assertion failed)(?:: (.*))?$");
     let before_swift_5_4 =

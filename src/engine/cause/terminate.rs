@@ -5,7 +5,7 @@
 //!   what():  map::at
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::Found;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -24,7 +24,7 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let found = if let Some(class) = pattern!(r"terminate called after throwing an instance of '(.+)'$").group(text) {
         let what = at.next().filter(|line| line.trimmed().starts_with("what():"));

@@ -7,7 +7,7 @@
 //! ```
 
 use super::sanitizer::split_off_callers;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, parse_location};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::stack::symbol;
@@ -37,7 +37,7 @@ fn content<'w>(line: At<'w>) -> Option<&'w str> {
     Some(rest.trim_start())
 }
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let Some(said) = content(at) else { return };
     if let Some(errors) = pattern!(r"^ERROR SUMMARY: (\d+) errors").group(said) {
         // With no error found, the program may still have failed.

@@ -9,7 +9,7 @@
 //! ```
 
 use super::npm::kind;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::Found;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -20,7 +20,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
 /// Lines between an error and Yarn's last line.
 const REACH: usize = 40;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some(message) = at.trimmed().strip_prefix("error ") {
         read_classic(at, message, out);
     } else if pattern!(r"YN0000: \W*Failed with errors").is_match(at.trimmed()) {
@@ -29,7 +29,7 @@ fn read(at: At, out: &mut Findings) {
 }
 
 /// Many tools start a line with `error`. Only the last line says that this is Yarn.
-fn read_classic(at: At, message: &str, out: &mut Findings) {
+fn read_classic(at: At, message: &str, out: &mut Events) {
     let is_passed_on = |line: At| line.trimmed().contains("Command failed");
     let goes_on = |line: At| pattern!(r"^(?:error|at) ").is_match(line.trimmed()) && !is_passed_on(line);
     let Some(last) = at.below().take(REACH).find(|line| !goes_on(*line)) else { return };
@@ -41,7 +41,7 @@ fn read_classic(at: At, message: &str, out: &mut Findings) {
 }
 
 /// Without colour, only its code tells an error from a warning. Indented lines and those of a diff say more of one.
-fn read_coded(end: At, out: &mut Findings) {
+fn read_coded(end: At, out: &mut Events) {
     let error = pattern!(r"(YN00(?:0[19]|1[01268]|2[0178]|3[3-6]|41|5[678]|64|7[18]|8[012])): (?:│ )?([\w@].*)");
     let mut run = end.above().take(REACH).take_while(|line| !line.trimmed().contains("YN0000: ┌"));
     let Some((at, [code, message])) = run.find_map(|line| Some((line, error.groups(line.trimmed())?))) else { return };

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Stack, clip, evidence};
+use super::{Stack, TestId, clip, evidence};
 use crate::engine::text::At;
 use crate::limits::{EVIDENCE_CHARS, EVIDENCE_LINES};
 use crate::report::{Cause, Confidence, Evidence, Kind, Location, Role, Span};
@@ -35,6 +35,10 @@ pub(crate) enum Strength {
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
     pub cause: Cause,
+    /// The test that `cause` names, taken apart.
+    pub test: Option<TestId>,
+    /// The kind as its wording tells it, once that has been asked. The cause keeps the kind that its format gave it.
+    pub worded_kind: Option<Kind>,
     pub strength: Strength,
     pub confidence: Confidence,
     pub line: u64,
@@ -52,7 +56,17 @@ pub(crate) struct Found {
     pub is_warning: bool,
     /// How many timestamps stood before its line.
     pub stamps: u8,
-    quotes: u8,
+    pub sequel: Option<Sequel>,
+    /// How many `>` before its lines belong to a mail or thread.
+    pub quotes: u8,
+}
+
+/// When a finding only follows from the same tool's last one, and so folds under that.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sequel {
+    /// The most lines between the two.
+    lines: u64,
+    needs_same_file: bool,
 }
 
 fn text_of(text: &str) -> Option<String> {
@@ -64,27 +78,37 @@ impl Found {
     pub fn new(at: At, tool: &str, kind: Kind, message: &str) -> Self {
         let neighbour = at.next_filled().or_else(|| at.previous_filled());
         let quotes = neighbour.map_or(at.quotes(), |line| line.quotes().min(at.quotes()));
+        let digest = xxh3_64_with_seed(at.trimmed().as_bytes(), xxh3_64(message.as_bytes()));
+        let stated = Self::stated(evidence(at, quotes, Role::Cause), tool, kind, message);
+        Self { stream: at.stream(), digest, stamps: at.stamps(), quotes, ..stated }
+    }
+
+    /// A fatal cause stated on a line that is no longer at hand.
+    pub fn stated(line: Evidence, tool: &str, kind: Kind, message: &str) -> Self {
+        let message = text_of(message).unwrap_or_default();
         Self {
-            cause: Cause {
-                kind,
-                tool: tool.to_owned(),
-                message: text_of(message).unwrap_or_default(),
-                ..Cause::default()
-            },
+            digest: xxh3_64(line.text.as_bytes()),
+            cause: Cause { kind, tool: tool.to_owned(), message, ..Cause::default() },
+            test: None,
+            worded_kind: None,
             strength: Strength::Fatal,
             confidence: Confidence::Parsed,
-            line: at.number,
-            span: Span::line(at.number),
-            stream: at.stream(),
+            line: line.line,
+            span: Span::line(line.line),
+            stream: 0,
             command: None,
-            evidence: vec![evidence(at, quotes, Role::Cause)],
+            evidence: vec![line],
             frame_lines: Vec::new(),
-            digest: xxh3_64_with_seed(at.trimmed().as_bytes(), xxh3_64(message.as_bytes())),
             in_failed_test: false,
             is_warning: false,
-            stamps: at.stamps(),
-            quotes,
+            stamps: 0,
+            sequel: None,
+            quotes: 0,
         }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.worded_kind.unwrap_or(self.cause.kind)
     }
 
     /// A line that no parser knows.
@@ -146,6 +170,7 @@ impl Found {
     pub fn test(mut self, name: &str) -> Self {
         self.mix(name);
         self.cause.test = text_of(name);
+        self.test = self.cause.test.as_deref().map(TestId::new);
         self
     }
 
@@ -191,6 +216,26 @@ impl Found {
             self.reach(line);
         }
         self
+    }
+
+    /// Marks it as following from the same tool's last finding, if that ends at most `lines` above.
+    pub fn follows_within(self, lines: u64) -> Self {
+        Self { sequel: Some(Sequel { lines, needs_same_file: false }), ..self }
+    }
+
+    /// The same, but only from a finding in the same file.
+    pub fn follows_in_file_within(self, lines: u64) -> Self {
+        Self { sequel: Some(Sequel { lines, needs_same_file: true }), ..self }
+    }
+
+    pub fn follows(&self, first: &Self) -> bool {
+        let Some(Sequel { lines, needs_same_file }) = self.sequel else { return false };
+        let [file, first_file] = [self, first].map(|found| found.cause.location.as_ref().map(|place| &place.file));
+        // The same line again is a summary's copy.
+        let is_in_same_file = file == first_file && self.digest != first.digest;
+        self.span.first <= first.span.last + lines
+            && self.stream == first.stream
+            && (!needs_same_file || is_in_same_file)
     }
 
     /// Takes in a later error that only follows from this one. Its first line is shown.

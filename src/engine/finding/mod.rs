@@ -3,10 +3,12 @@
 mod found;
 mod stack;
 mod test;
+mod test_id;
 
 pub(crate) use found::{Found, Strength};
 pub(crate) use stack::Stack;
 pub(crate) use test::FailedTest;
+pub(crate) use test_id::TestId;
 
 use crate::engine::text::At;
 use crate::limits::EVIDENCE_CHARS;

@@ -13,12 +13,14 @@ pub(crate) struct FailedTest<'w> {
     pub remark: Option<String>,
     pub cause: Option<Found>,
     pub command: Option<String>,
+    /// Whether the name may be a set-up method's.
+    pub is_doubtful: bool,
 }
 
 impl<'w> FailedTest<'w> {
     /// With nothing more, this is a mention: it makes a failure only if the log has no other account of the test.
     pub fn new(header: At<'w>, name: impl Into<String>) -> Self {
-        Self { header, name: name.into(), output: None, remark: None, cause: None, command: None }
+        Self { header, name: name.into(), output: None, remark: None, cause: None, command: None, is_doubtful: false }
     }
 
     /// The lines that the test printed, in either order. A cause that another detector finds there is the test's;

@@ -2,39 +2,37 @@
 
 use std::borrow::Cow;
 
-use super::frames::{Origin, origins};
 use super::mask::{mask, wording};
 use super::{file_name, test_identity};
-use crate::engine::finding::clip;
-use crate::engine::general::is_last_words;
+use crate::engine::finding::{TestId, clip};
+use crate::engine::language::{Language, Origin, Recipe, Tool, origins};
 use crate::engine::pattern::pattern;
 use crate::engine::redact::scrub_secrets;
-use crate::report::{Cause, Frame, KeyPart, Kind, sort_by_key};
+use crate::report::{Cause, Frame, KeyPart, Kind};
 
-/// These print a stack only when asked to, so their keys do without one.
-const STACK_IS_OPTIONAL: [&str; 4] = ["rust", "swift", "UndefinedBehaviorSanitizer", "LLVM ERROR"];
-/// These word a wrong value in their own way, so their message would tie the key to the harness.
-const WORDING_IS_THE_HARNESS: [&str; 2] = ["", "javascript"];
-/// These never quote a check's source, but always know which value was the expected one.
-const CHECKS_ARE_NAMELESS: [&str; 3] = ["minitest", "phpunit", "xctest"];
 /// Ignored frames that are listed; the evidence has the rest.
 const IGNORED_FRAMES: usize = 3;
 const PART_CHARS: usize = 240;
 
 /// The readable key of a cause.
 pub fn key(cause: &Cause) -> Vec<KeyPart> {
-    let cause = &*without_secrets(cause);
-    let mut key = Key { cause, parts: Vec::new() };
-    match cause.kind {
-        Kind::Test => key.wrong_value(),
-        Kind::Assertion if !cause.tool.is_empty() => key.assertion(),
-        Kind::Timeout if cause.test.is_some() => {
+    let mut cause = without_secrets(cause);
+    if let Cow::Owned(message) = Language::of(&cause).incidental.replace(&cause.message, "") {
+        cause.to_mut().message = message;
+    }
+    let cause = &*cause;
+    let mut key = Key { cause, tool: Tool::of(cause), language: Language::of(cause), parts: Vec::new() };
+    match (key.tool.recipe, cause.kind) {
+        (Recipe::Message, _) => key.message(),
+        (_, Kind::Test) => key.wrong_value(),
+        (_, Kind::Assertion) if !cause.tool.is_empty() => key.assertion(),
+        (_, Kind::Timeout) if cause.test.is_some() => {
             key.count("kind", "timeout");
             key.test();
         }
-        Kind::Build | Kind::Lint if !cause.tool.is_empty() => key.diagnostic(),
-        _ if cause.tool == "c++" => key.cpp_exception(),
-        Kind::Crash if cause.tool == "rust" => key.rust_panic(),
+        (_, Kind::Build | Kind::Lint) if !cause.tool.is_empty() => key.diagnostic(),
+        (Recipe::CppException, _) => key.cpp_exception(),
+        (Recipe::Panic, Kind::Crash) => key.rust_panic(),
         _ if !cause.frames.is_empty() || cause.class.is_some() => key.thrown(),
         _ => key.message(),
     }
@@ -43,7 +41,7 @@ pub fn key(cause: &Cause) -> Vec<KeyPart> {
 }
 
 /// Secrets go first: once its digits were blanked, nothing would know the rest of one.
-fn without_secrets(cause: &Cause) -> Cow<'_, Cause> {
+pub(super) fn without_secrets(cause: &Cause) -> Cow<'_, Cause> {
     let mut texts = [Some(&cause.message), cause.expression.as_ref(), cause.test.as_ref()].into_iter().flatten();
     if texts.all(|text| scrub_secrets(text) == *text) {
         return Cow::Borrowed(cause);
@@ -55,6 +53,8 @@ fn without_secrets(cause: &Cause) -> Cow<'_, Cause> {
 
 struct Key<'c> {
     cause: &'c Cause,
+    tool: &'static Tool,
+    language: &'static Language,
     parts: Vec<KeyPart>,
 }
 
@@ -100,12 +100,14 @@ impl Key<'_> {
         self.count("kind", "wrong result");
         self.test();
         self.file();
-        let is_wording_stable = !WORDING_IS_THE_HARNESS.contains(&cause.tool.as_str());
-        if !self.expression() && (is_wording_stable || cause.test.is_none()) {
+        // With no place to tell by, the test's own file keeps its namesakes apart.
+        if cause.location.is_none() {
+            let scope = TestId::new(cause.test.as_deref().unwrap_or_default()).scope;
+            self.count("file", &if scope.ends_with(".py") { file_name(&scope) } else { String::new() });
+        }
+        if !self.expression() && (!self.tool.harness_words_the_check || cause.test.is_none()) {
             self.count("message", &wording(&cause.message));
-            if let Some(expected) =
-                cause.expected.as_deref().filter(|_| CHECKS_ARE_NAMELESS.contains(&cause.tool.as_str()))
-            {
+            if let Some(expected) = cause.expected.as_deref().filter(|_| self.tool.checks_are_nameless) {
                 // A short value is a constant. A long one may hold a path, an id or a time.
                 self.count("expected", &if expected.len() <= 8 { expected.to_owned() } else { mask(expected) });
             }
@@ -119,9 +121,9 @@ impl Key<'_> {
             self.count("message", &wording(&cause.message));
         }
         // Compilers differ in how much of the function's name they give.
-        let origins = origins(&cause.frames);
+        let origins = origins(cause);
         let frame = cause.frames.iter().zip(origins).find(|(_, origin)| *origin != Origin::Runtime);
-        match frame.filter(|_| !STACK_IS_OPTIONAL.contains(&cause.tool.as_str())) {
+        match frame.filter(|_| !self.tool.stack_is_optional) {
             Some((frame, _)) => self.count("function", frame.function.rsplit([':', '.']).next().unwrap_or_default()),
             None => self.file(),
         }
@@ -173,12 +175,12 @@ impl Key<'_> {
         let class = cause.class.as_deref().unwrap_or_default();
         // Harnesses differ in whether they give a type's module.
         self.count("type", if class.contains(' ') { class } else { class.rsplit(['.', '\\']).next().unwrap_or(class) });
-        if STACK_IS_OPTIONAL.contains(&cause.tool.as_str()) {
+        if self.tool.stack_is_optional {
             self.count("message", &mask(&cause.message));
             return self.file();
         }
-        let is_native = cause.kind == Kind::Crash && cause.tool != "go" && cause.tool != "python";
-        let origins = origins(&cause.frames);
+        let is_native = cause.kind == Kind::Crash && !self.language.crashes_explain_themselves;
+        let origins = origins(cause);
         let is_overflow = pattern!(r"(?i)stack.?overflow|RecursionError|call stack size|stack level too deep");
         let found = if is_overflow.is_match(class) || is_overflow.is_match(&cause.message) {
             self.cycle(&origins)
@@ -192,11 +194,7 @@ impl Key<'_> {
             self.telling_frames(&origins, if is_native && needs_caller { 2 } else { 1 })
         };
         if found {
-            // What these quote is a name in the code. What others quote is data, which varies.
-            let quotes_names = pattern!(
-                r"(?:Attribute|Name|Import|Reference|Type|Load|NoMethod|^)Error$|ModuleNotFound|ClassNotFound|NoClassDef|NoSuch(?:Method|Field)"
-            );
-            if quotes_names.is_match(class) {
+            if self.language.types_that_quote_names.is_match(class) {
                 self.count("message", &mask(&cause.message));
             } else if !is_native || class.is_empty() {
                 self.count("message", &wording(&cause.message));
@@ -250,7 +248,7 @@ impl Key<'_> {
     fn cycle(&mut self, origins: &[Origin]) -> bool {
         let frames = self.cause.frames.iter().zip(origins).filter(|(_, origin)| **origin != Origin::Runtime);
         let mut labels: Vec<String> = frames.map(|(frame, _)| label(frame)).collect();
-        sort_by_key(&mut labels, Clone::clone);
+        labels.sort();
         let cycle: Vec<&String> =
             labels.chunk_by(|a, b| a == b).filter(|run| run.len() >= 3).map(|run| &run[0]).collect();
         cycle.iter().take(3).for_each(|label| self.count("frame", label));
@@ -261,9 +259,6 @@ impl Key<'_> {
         let cause = self.cause;
         self.count("message", &mask(&cause.message));
         self.file();
-        if is_last_words(&cause.message) {
-            self.test();
-        }
     }
 
     fn explain_the_rest(&mut self) {

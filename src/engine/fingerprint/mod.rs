@@ -1,21 +1,23 @@
 //! A fingerprint is the hash of a key that a person can read. `docs/causes.md` gives the recipes.
 
-mod frames;
+mod former;
 mod key;
 mod mask;
-mod test_name;
 mod wording;
 
-pub(crate) use frames::{Origin, origin, origins};
+pub(crate) use former::former;
 pub use key::key;
 pub use mask::mask;
-pub(crate) use test_name::{test_identity, test_leaf};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::engine::finding::TestId;
 use crate::report::KeyPart;
 
-/// Changes when a released key would change.
+/// Of how a key is hashed. Keys themselves may improve: one that stays the same keeps its fingerprint.
 const SCHEME: u32 = 1;
+
+/// The role of the part that keeps a failure which says nothing from joining any other.
+pub(crate) const OWN_ENDING: &str = "this log's own ending";
 
 /// The fingerprint of a key: the hash of the parts that count.
 pub fn of(key: &[KeyPart]) -> String {
@@ -23,6 +25,11 @@ pub fn of(key: &[KeyPart]) -> String {
     let counted = key.iter().filter(|part| part.ignored.is_none());
     let text: String = counted.map(|part| format!("{}:{}:{}", part.role, part.text.len(), part.text)).collect();
     format!("{SCHEME}-{:016x}", xxh3_64(text.as_bytes()))
+}
+
+/// A test's name without its file, packages and parameters.
+pub(crate) fn test_identity(name: &str) -> String {
+    TestId::new(name).qualified_name()
 }
 
 /// A path's last part, and its folder too where the name alone says nothing.

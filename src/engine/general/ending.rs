@@ -1,9 +1,9 @@
 //! Reads the end of a failed step closely. Often the cause holds no word that a scan could look for.
 
-use super::words::{Reading, echoed_command, may_speak_of_failure, reading};
+use super::words::{LineSort, echoed_command, may_speak_of_failure, sort_of};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::pattern::pattern;
-use crate::engine::text::At;
+use crate::engine::text::{At, Time};
 
 /// How many lines before a step's end are read.
 const LINES: usize = 250;
@@ -25,11 +25,13 @@ pub(crate) struct Ending {
     pub first: u64,
     /// How many timestamps the CI service puts on a line.
     pub stamps: u8,
+    /// The time of the last line.
+    pub time: Option<Time>,
 }
 
 /// Reads upwards from `last` to `first`. `known` gives the strength of the parsed block that a line is in.
 pub(crate) fn read_ending(last: At, first: u64, known: impl Fn(u64) -> Option<Strength>) -> Ending {
-    let mut ending = Ending { first: last.number, stamps: last.stamps(), ..Ending::default() };
+    let mut ending = Ending { first: last.number, stamps: last.stamps(), time: last.time(), ..Ending::default() };
     let lines: Vec<At> =
         std::iter::once(last).chain(last.all_above()).take(LINES).take_while(|line| line.number >= first).collect();
     // In a thread, only what stands between code fences is the log.
@@ -48,43 +50,43 @@ pub(crate) fn read_ending(last: At, first: u64, known: impl Fn(u64) -> Option<St
         if in_prose {
             continue;
         }
-        let reading = match known(line.number) {
-            Some(Strength::Verdict) => Reading::LastWords,
+        let sort = match known(line.number) {
+            Some(Strength::Verdict) => LineSort::LastWords,
             Some(strength) => {
                 is_explained |= strength == Strength::Fatal;
                 (paragraph_ended, gap) = (true, u32::MAX);
                 continue;
             }
             // Above a sure cause no guess could win, so only its command is still wanted.
-            None if is_explained && echoed_command(line).is_some() => Reading::Echo,
+            None if is_explained && echoed_command(line).is_some() => LineSort::Echo,
             None if is_explained || (paragraph_ended && !may_speak_of_failure(line)) => {
                 if line.is_blank() {
-                    Reading::Empty
+                    LineSort::Empty
                 } else {
-                    Reading::Plain
+                    LineSort::Plain
                 }
             }
-            None => reading(line),
+            None => sort_of(line),
         };
         // Once a tool says that warnings are fatal, the nearest one above is an error.
-        if matches!(reading, Reading::Mention | Reading::Message | Reading::LastWords)
+        if matches!(sort, LineSort::Mention | LineSort::Message | LineSort::LastWords)
             && pattern!(r"-Werror\.?$|(?i:warnings? (?:\w+ )*as errors|too many warnings)").is_match(line.text())
         {
             are_warnings_fatal = true;
-        } else if reading == Reading::Warning && std::mem::take(&mut are_warnings_fatal) {
+        } else if sort == LineSort::Warning && std::mem::take(&mut are_warnings_fatal) {
             blocks.push((Strength::Message, line));
         }
-        match reading.strength() {
+        match sort.strength() {
             Some(_) if !paragraph_ended && paragraph.len() < PARAGRAPH_LINES => paragraph.push(line),
-            _ => paragraph_ended |= !paragraph.is_empty() || reading == Reading::Echo,
+            _ => paragraph_ended |= !paragraph.is_empty() || sort == LineSort::Echo,
         }
-        match reading {
-            Reading::Echo => {
+        match sort {
+            LineSort::Echo => {
                 ending.commands.extend(echoed_command(line).map(|command| (line.number, command.to_owned())));
                 gap = u32::MAX;
             }
-            Reading::Message | Reading::Mention => {
-                let strength = if reading == Reading::Message { Strength::Message } else { Strength::Mention };
+            LineSort::Message | LineSort::Mention => {
+                let strength = if sort == LineSort::Message { Strength::Message } else { Strength::Mention };
                 match blocks.last_mut() {
                     // Last block, first error.
                     Some(block) if gap <= BLOCK_GAP && strength >= block.0 => *block = (strength, line),
@@ -93,15 +95,15 @@ pub(crate) fn read_ending(last: At, first: u64, known: impl Fn(u64) -> Option<St
                 }
                 gap = 0;
             }
-            Reading::Marker => {
+            LineSort::Marker => {
                 markers.push(line);
                 gap = u32::MAX;
             }
-            Reading::Plain | Reading::Harmless | Reading::Warning => {
+            LineSort::Plain | LineSort::Harmless | LineSort::Warning => {
                 ending.telling.push(line.number);
                 gap = gap.saturating_add(1);
             }
-            Reading::Empty | Reading::Frame | Reading::LastWords => {}
+            LineSort::Empty | LineSort::Frame | LineSort::LastWords => {}
         }
     }
 
@@ -112,7 +114,7 @@ pub(crate) fn read_ending(last: At, first: u64, known: impl Fn(u64) -> Option<St
     picks.extend(blocks.iter().filter(is_message).skip(BLOCKS).last());
     picks.extend(markers.iter().rev().take(BLOCKS).map(|&line| (Strength::Marker, line)));
     if let Some(&nearest) = paragraph.first()
-        && !paragraph.iter().any(|&line| reading(line).strength() >= Some(Strength::Message))
+        && !paragraph.iter().any(|&line| sort_of(line).strength() >= Some(Strength::Message))
     {
         // A paragraph opens with what it is about; of running output, only the end is known to matter.
         let start = paragraph.last().copied().filter(|line| line.previous().is_none_or(At::is_blank));

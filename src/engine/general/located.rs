@@ -39,6 +39,7 @@ pub(crate) fn refine(found: Found) -> Found {
     let mut found = found.class(rule).message(message).location(location(file, line, column));
     found.cause.tool = if is_compiler { "go" } else { "linter" }.to_owned();
     found.cause.kind = if is_compiler { Kind::Build } else { Kind::Lint };
+    found.worded_kind = None;
     found.confidence = Confidence::Parsed;
     found.strength(if is_compiler { Strength::Fatal } else { Strength::Logged })
 }

@@ -3,9 +3,10 @@
 //! A step can have any number, so only a few are kept.
 
 use super::Ending;
-use super::words::{Reading, is_marker, reading};
+use super::words::{LineSort, is_marker, sort_of};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::text::At;
+use crate::report::Span;
 
 /// How many are kept from the start, and how many messages from the end.
 const KEPT: usize = 3;
@@ -39,7 +40,7 @@ impl LoudLines {
         let mark = above.into_iter().chain([at]).find(|&line| self.wants_markers() && is_marker(line));
         if let Some(mark) = mark {
             self.add(mark, Strength::Marker);
-        } else if !self.carries_on(at) && reading(at) == Reading::Message {
+        } else if !self.carries_on(at) && sort_of(at) == LineSort::Message {
             self.add(at, Strength::Message);
         }
     }
@@ -56,12 +57,11 @@ impl LoudLines {
         }
     }
 
-    /// The close reading's guesses, and those from the part of the step before it.
-    pub fn merge(self, first: u64, last: u64, ending: &mut Ending) -> Vec<Found> {
-        let earlier =
-            self.markers.into_iter().chain(self.messages).filter(|it| (first..ending.first).contains(&it.line));
-        let mut guesses: Vec<Found> = earlier.collect();
-        guesses.append(&mut ending.guesses);
-        guesses.into_iter().map(|guess| super::offered(guess, last)).collect()
+    /// Adds those from the part of `lines` before the close reading to its guesses.
+    pub fn merge(self, lines: Span, ending: &mut Ending) {
+        let unread = lines.first..ending.first;
+        let earlier = self.markers.into_iter().chain(self.messages).filter(|it| unread.contains(&it.line));
+        let guesses = earlier.chain(std::mem::take(&mut ending.guesses));
+        ending.guesses = guesses.map(|guess| super::offered(guess, lines.last)).collect();
     }
 }

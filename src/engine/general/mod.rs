@@ -12,7 +12,7 @@ pub(crate) use exit_status::exit_status;
 pub(crate) use kind::outside_kind;
 pub(crate) use located::refine;
 pub(crate) use loud::LoudLines;
-pub(crate) use words::{Reading, is_last_words, reading};
+pub(crate) use words::{LineSort, is_last_words, sort_of};
 
 use crate::engine::finding::{Found, Strength};
 use crate::engine::pattern::pattern;
@@ -32,7 +32,7 @@ pub(crate) fn guess(at: At, strength: Strength) -> Found {
     let mut found = Found::guess(at, strength).details(at.until(ends).take(BLOCK_LINES));
     // A heading, such as "Errors found:", says too little to be a title or a key.
     if (at.text().ends_with(':') || at.trimmed().len() < 12)
-        && let Some(next) = at.next_filled().filter(|&line| reading(line).strength().is_some())
+        && let Some(next) = at.next_filled().filter(|&line| sort_of(line).strength().is_some())
     {
         found = found.message(&format!("{} {}", at.trimmed(), next.trimmed()));
     }
@@ -52,7 +52,7 @@ pub(crate) fn offered(mut found: Found, last: u64) -> Found {
         found.span.last = end - 1;
     }
     if found.cause.kind == Kind::Unknown {
-        found.cause.kind = kind::of(&found.cause.message);
+        found.worded_kind = Some(kind::of(&found.cause.message));
     }
     found
 }
@@ -63,8 +63,8 @@ fn marked_test(at: At, mut found: Found) -> Found {
         r"^(?:\d+[.)] +)?\W*(?:(?:TEST )?(?i:fail(?:ed|ure)?|not ok \d*)\b\W*)?|[ .:]+[\[(*]* ?(?i:fail(?:ed|ure)?)\b.*| +[\[(]?[\d.]+ ?m?s\b.*"
     );
     let name = mark.replace(at.trimmed(), "");
-    let is_reason = |line: &At| matches!(reading(*line), Reading::Message | Reading::Mention);
-    let reason = at.until(|line| reading(line) == Reading::Marker).take(REASON_LINES).find(is_reason);
+    let is_reason = |line: &At| matches!(sort_of(*line), LineSort::Message | LineSort::Mention);
+    let reason = at.until(|line| sort_of(line) == LineSort::Marker).take(REASON_LINES).find(is_reason);
     // A download or a solver can be marked as failed too.
     if let Some(reason) = reason.filter(|reason| outside_kind(reason.text()) == Some(Kind::Dependency)) {
         found = found.message(reason.trimmed());
@@ -84,7 +84,7 @@ pub(crate) fn guess_in(first: At, last: At) -> Option<Found> {
         }
         // The test is known to have failed; a mark only says so again.
         let Some(strength) =
-            reading(line).strength().map(|it| if it == Strength::Marker { Strength::Mention } else { it })
+            sort_of(line).strength().map(|it| if it == Strength::Marker { Strength::Mention } else { it })
         else {
             continue;
         };

@@ -11,13 +11,16 @@ static MARKER: Pattern = Pattern::list(include_str!("marker.patterns"));
 static MENTION: Pattern = Pattern::list(include_str!("mention.patterns"));
 static WARNING: Pattern =
     Pattern::new(r"(?i)^\W*(?:[\w./\\+-]+(?::\d*)* *){0,2}\W{0,3}\b(?:warn(?:ing)?|deprecat\w+)\b|[a-z]Warning: |^W: ");
+static QUICK_LOOK: Pattern = Pattern::new(
+    r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W|^[EF]: |critical|dumped|unbound|overflow|want",
+);
 static HARMLESS: Pattern = Pattern::list(include_str!("harmless.patterns"));
 
 /// Where a line says what it is; the rest of a long line is data.
 const HEAD_BYTES: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reading {
+pub(crate) enum LineSort {
     /// Blank, or only a rule.
     Empty,
     /// A command that the shell or the CI service printed before running it.
@@ -38,7 +41,7 @@ pub(crate) enum Reading {
     Marker,
 }
 
-impl Reading {
+impl LineSort {
     pub fn strength(self) -> Option<Strength> {
         match self {
             Self::Plain | Self::Warning => Some(Strength::LastOutput),
@@ -50,43 +53,40 @@ impl Reading {
     }
 }
 
-pub(crate) fn reading(line: At) -> Reading {
+pub(crate) fn sort_of(line: At) -> LineSort {
     let text = head(line);
     if !text.bytes().any(|byte| byte.is_ascii_alphanumeric()) || line.is_fence() || text.starts_with("[Pipeline] ") {
-        Reading::Empty
+        LineSort::Empty
     } else if echoed_command(line).is_some() {
-        Reading::Echo
+        LineSort::Echo
     } else if pattern!(r"^(?:at [^ ]+(?: ?\(.*\)|:\d+(?::\d+)?)|from \S+:\d+:in |#\d+ +0x|\.\.\. \d+ more)")
         .is_match(text)
     {
-        Reading::Frame
+        LineSort::Frame
     } else if is_last_words(text) {
-        Reading::LastWords
+        LineSort::LastWords
     } else if MARKER.is_match(text) {
-        Reading::Marker
+        LineSort::Marker
     } else if HARMLESS.is_match(text) {
-        Reading::Harmless
+        LineSort::Harmless
     } else if line.level() == Some(Level::Warning) || WARNING.is_match(text) {
-        Reading::Warning
+        LineSort::Warning
     } else if line.level() == Some(Level::Error) || MESSAGE.is_match(text) || located::is_located(text) {
-        Reading::Message
+        LineSort::Message
     } else if MENTION.is_match(text) {
-        if outside_kind(text).is_some() { Reading::Message } else { Reading::Mention }
+        if outside_kind(text).is_some() { LineSort::Message } else { LineSort::Mention }
     } else {
-        Reading::Plain
+        LineSort::Plain
     }
 }
 
-/// A quick first look: lines without any of these are plain, except among the very last of a step.
+/// A quick first look: a line that fails it is no message and no mark. A test holds it to the lists' examples.
 pub(super) fn may_speak_of_failure(line: At) -> bool {
-    let words = pattern!(
-        r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W"
-    );
-    line.level().is_some_and(|level| level != Level::Info) || words.is_match(head(line))
+    line.level().is_some_and(|level| level != Level::Info) || QUICK_LOOK.is_match(head(line))
 }
 
 pub(super) fn is_marker(line: At) -> bool {
-    MARKER.is_match(head(line)) && reading(line) == Reading::Marker
+    MARKER.is_match(head(line)) && sort_of(line) == LineSort::Marker
 }
 
 fn head<'w>(line: At<'w>) -> &'w str {
@@ -119,4 +119,17 @@ pub(crate) fn echoed_command<'w>(line: At<'w>) -> Option<&'w str> {
             .flatten()
             .any(|near| pattern!(r"^(?:- |-$|@@ |\+  |\+$)").is_match(near.text()));
     (starts_well && !in_diff).then_some(command)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::pattern::list::rules;
+
+    #[test]
+    fn the_quick_look_lets_every_message_and_mark_through() {
+        let rules = [include_str!("message.patterns"), include_str!("marker.patterns")].into_iter().flat_map(rules);
+        let examples = rules.flat_map(|rule| rule.matches);
+        assert_eq!(examples.filter(|text| !QUICK_LOOK.is_match(text)).collect::<Vec<_>>(), [""; 0]);
+    }
 }

@@ -91,41 +91,41 @@ impl Matcher {
     ///
     /// `None` if the search took too long, or met syntax that it does not know.
     pub fn search(&self, text: &[u8], from: usize, slots: &mut [u32]) -> Option<bool> {
-        let mut race =
-            Race { is_thorough: !slots.is_empty(), search: Search::new(&self.program, text, slots), best: None };
+        let mut leftmost =
+            Leftmost { is_thorough: !slots.is_empty(), search: Search::new(&self.program, text, slots), best: None };
         for (guard, entry) in &self.anchored {
-            if from == 0 && guard.admits(text) && race.enter(*entry, 0, 0) {
+            if from == 0 && guard.admits(text) && leftmost.enter(*entry, 0, 0) {
                 break;
             }
         }
         if let Some(table) = &self.table
-            && !race.is_over()
+            && !leftmost.is_over()
         {
-            self.follow_landmarks(table, text, from, &mut race);
+            self.follow_landmarks(table, text, from, &mut leftmost);
         }
         for (guard, entry) in &self.roaming {
-            if !race.is_over() && guard.admits(text) {
-                race.enter(*entry, from, text.len());
+            if !leftmost.is_over() && guard.admits(text) {
+                leftmost.enter(*entry, from, text.len());
             }
         }
-        if race.search.is_spent() { None } else { Some(race.best.is_some()) }
+        if leftmost.search.is_spent() { None } else { Some(leftmost.best.is_some()) }
     }
 
-    fn follow_landmarks(&self, table: &Table, text: &[u8], from: usize, race: &mut Race) {
+    fn follow_landmarks(&self, table: &Table, text: &[u8], from: usize, leftmost: &mut Leftmost) {
         let mut block = from;
         while block + SHORTEST <= text.len() {
             let mut hits = table.sieve.sift(text, block);
             while hits != 0 {
                 let found = block + hits.trailing_zeros() as usize;
                 hits &= hits - 1;
-                self.try_signposts(table, text, from, found, race);
-                if race.is_over() {
+                self.try_signposts(table, text, from, found, leftmost);
+                if leftmost.is_over() {
                     return;
                 }
             }
             // No later landmark can lead back past a byte that no lead holds, and so to before the best match.
             let (passed, next) = (block, text.len().min(block + PLACES));
-            if let Some((best, _)) = race.best
+            if let Some((best, _)) = leftmost.best
                 && let Some(between) = text.get(passed.max(best + table.lead.opening)..next)
                 && between.iter().any(|&byte| !table.lead.run.has(byte))
             {
@@ -136,10 +136,10 @@ impl Matcher {
     }
 
     #[inline(always)]
-    fn try_signposts(&self, table: &Table, text: &[u8], from: usize, found: usize, race: &mut Race) {
+    fn try_signposts(&self, table: &Table, text: &[u8], from: usize, found: usize, leftmost: &mut Leftmost) {
         let bytes = bytes_at(text, found);
         let mut index = table.firsts[hash(bytes) % BUCKETS];
-        while index != 0 && !race.is_over() {
+        while index != 0 && !leftmost.is_over() {
             let Signpost { landmark, entry, is_anchored, last, next } = &self.signposts[index as usize - 1];
             if (bytes ^ landmark.bytes) << (32 - 8 * landmark.length) == 0 && last.has(text[text.len() - 1]) {
                 let mut start = found;
@@ -148,7 +148,7 @@ impl Matcher {
                 }
                 start = from.max(start.saturating_sub(landmark.lead.opening));
                 if !is_anchored || start == 0 {
-                    race.enter(*entry, start, if *is_anchored { 0 } else { found });
+                    leftmost.enter(*entry, start, if *is_anchored { 0 } else { found });
                 }
             }
             index = *next;
@@ -157,7 +157,7 @@ impl Matcher {
 }
 
 /// Keeps the leftmost match, and among those the earliest branch's.
-struct Race<'a> {
+struct Leftmost<'a> {
     search: Search<'a>,
     /// Whether it matters which match is found.
     is_thorough: bool,
@@ -165,7 +165,7 @@ struct Race<'a> {
     best: Option<(usize, usize)>,
 }
 
-impl Race<'_> {
+impl Leftmost<'_> {
     #[inline(always)]
     fn is_over(&self) -> bool {
         self.search.is_spent() || (self.best.is_some() && !self.is_thorough)

@@ -4,6 +4,7 @@ mod backtrack;
 mod bytes;
 mod guard;
 mod landmark;
+pub(crate) mod list;
 mod matcher;
 mod program;
 mod sieve;
@@ -18,9 +19,11 @@ use backtrack::UNSET;
 use matcher::Matcher;
 use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::ParserBuilder;
+use regex_syntax::hir::Hir;
 
 /// The most groups that a pattern has, counting the match itself.
 const GROUPS: usize = 10;
+const MATCHES_NOTHING: &str = r"^[^\s\S]";
 type Slots = [u32; 2 * GROUPS];
 
 /// A `&'static Pattern` from one regular expression.
@@ -34,7 +37,8 @@ pub(crate) use pattern;
 
 pub(crate) struct Pattern {
     source: &'static str,
-    is_list: bool,
+    /// The part of a list that it is made of. `None` if the source is one expression.
+    section: Option<&'static str>,
     matcher: OnceLock<Box<Matcher>>,
     /// Takes over where the matcher gives up, since its time is linear on any text.
     regex: OnceLock<Box<Regex>>,
@@ -42,28 +46,34 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     pub const fn new(source: &'static str) -> Self {
-        Self { source, is_list: false, matcher: OnceLock::new(), regex: OnceLock::new() }
+        Self { source, section: None, matcher: OnceLock::new(), regex: OnceLock::new() }
     }
 
-    /// Matches where any line of `source` does. Blank lines and those that start with `# ` are comments.
+    /// Matches where any rule of the list does. [`list`] gives its form.
     pub const fn list(source: &'static str) -> Self {
-        Self { source, is_list: true, matcher: OnceLock::new(), regex: OnceLock::new() }
+        Self::section(source, "")
+    }
+
+    /// The same, for the rules under one heading.
+    pub const fn section(source: &'static str, heading: &'static str) -> Self {
+        Self { source, section: Some(heading), matcher: OnceLock::new(), regex: OnceLock::new() }
     }
 
     fn expression(&self) -> Cow<'static, str> {
-        if !self.is_list {
-            return self.source.into();
-        }
-        let entries = self.source.lines().filter(|line| !line.is_empty() && !line.starts_with("# "));
-        entries.map(|entry| format!("(?:{entry})")).collect::<Vec<_>>().join("|").into()
+        let Some(section) = self.section else { return self.source.into() };
+        let rules = list::rules(self.source).into_iter().filter(|rule| rule.section == section);
+        let rules: Vec<_> = rules.map(|rule| format!("(?:{})", rule.expression)).collect();
+        if rules.is_empty() { MATCHES_NOTHING.into() } else { rules.join("|").into() }
+    }
+
+    fn parse(&self) -> Hir {
+        let parsed = ParserBuilder::new().unicode(false).utf8(false).build().parse(&self.expression());
+        parsed.expect("a test compiles every pattern")
     }
 
     #[cold]
     fn compile(&self) -> &Matcher {
-        self.matcher.get_or_init(|| {
-            let parsed = ParserBuilder::new().unicode(false).utf8(false).build().parse(&self.expression());
-            Box::new(Matcher::new(&parsed.expect("a test compiles every pattern")))
-        })
+        self.matcher.get_or_init(|| Box::new(Matcher::new(&self.parse())))
     }
 
     #[cold]

@@ -7,7 +7,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
 use super::landmark::SHORTEST;
-use crate::report::sort_by_key;
 
 /// Places that one call looks at.
 pub(super) const PLACES: usize = 64;
@@ -42,7 +41,7 @@ impl Sieve {
         let mut sieve = Self { level: Level::new(), halves: [[[0; _]; _]; _], filter: [0; _] };
         // Neighbours in the alphabet share a lane, as they let the fewest strangers through.
         let mut starts: Vec<u32> = landmarks.map(|bytes| bytes.swap_bytes() & !0xff).collect();
-        sort_by_key(&mut starts, |start| *start);
+        starts.sort_unstable();
         starts.dedup();
         for (index, start) in starts.iter().enumerate() {
             let lane = 1 << (8 * index / starts.len());

@@ -1,8 +1,12 @@
 //! `regex` is the judge of every answer.
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use std::collections::BTreeSet;
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, RngSeed, TestRng};
+use regex_syntax::hir::{Class, HirKind};
+
+use super::list::Rule;
 use super::*;
 
 fn read(folder: &str) -> impl Iterator<Item = (std::path::PathBuf, &'static str)> {
@@ -27,26 +31,77 @@ fn assert_agrees(pattern: &Pattern, regex: &Regex, text: &str) {
     }
 }
 
-/// A pattern in a rare branch would otherwise first compile on a user's log.
+/// Text that follows `pattern`, with the choices that `pick` makes. It can still miss a word boundary.
+fn sample(pattern: &Hir, pick: &mut impl FnMut(usize) -> usize, text: &mut Vec<u8>) {
+    match pattern.kind() {
+        HirKind::Empty | HirKind::Look(_) => {}
+        HirKind::Literal(literal) => text.extend(&*literal.0),
+        HirKind::Class(Class::Bytes(class)) => {
+            let bytes: Vec<u8> = class.iter().flat_map(|range| range.start()..=range.end().min(b'~')).collect();
+            text.extend(bytes.get(pick(bytes.len().max(1))));
+        }
+        HirKind::Class(Class::Unicode(class)) => {
+            text.extend(class.ranges()[pick(class.ranges().len())].start().to_string().bytes());
+        }
+        HirKind::Repetition(repeated) => {
+            let times = (repeated.min + pick(3) as u32).min(repeated.max.unwrap_or(u32::MAX));
+            (0..times).for_each(|_| sample(&repeated.sub, pick, text));
+        }
+        HirKind::Capture(group) => sample(&group.sub, pick, text),
+        HirKind::Concat(parts) => parts.iter().for_each(|part| sample(part, pick, text)),
+        HirKind::Alternation(choices) => sample(&choices[pick(choices.len())], pick, text),
+    }
+}
+
+fn lists() -> impl Iterator<Item = (std::path::PathBuf, &'static str)> {
+    read("src/engine").filter(|(path, _)| path.extension().is_some_and(|it| it == "patterns"))
+}
+
+#[test]
+fn every_rule_of_a_list_matches_its_examples_and_no_more() {
+    let mut wrong = Vec::new();
+    for (path, source) in lists() {
+        for Rule { expression, matches, misses, .. } in list::rules(source) {
+            assert!(!matches.is_empty() && !misses.is_empty(), "{expression} in {path:?} lacks an example");
+            let pattern = Pattern::new(expression);
+            wrong.extend(matches.iter().filter(|text| !pattern.is_match(text)).map(|text| format!("misses {text}")));
+            wrong.extend(misses.iter().filter(|text| pattern.is_match(text)).map(|text| format!("matches {text}")));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+/// A pattern in a rare branch would otherwise first compile, and first match, on a user's log.
 #[test]
 fn every_pattern_in_the_source_compiles_and_matches_as_regex_does() {
     let literal = regex::Regex::new(r##"(?s)(?:pattern!|Pattern::(new|list))\(\s*r(?:#"(.*?)"#|"(.*?)")"##).unwrap();
     let mut patterns = Vec::new();
-    for (path, source) in read("src/engine") {
-        patterns.extend(path.extension().filter(|it| *it == "patterns").map(|_| Pattern::list(source)));
-        for found in literal.captures_iter(source) {
-            let is_list = found.get(1).is_some_and(|name| name.as_str() == "list");
-            let make = if is_list { Pattern::list } else { Pattern::new };
-            patterns.push(make(found.get(2).or(found.get(3)).unwrap().as_str()));
-        }
+    for (_, source) in lists() {
+        let sections: BTreeSet<_> = list::rules(source).iter().map(|rule| rule.section).collect();
+        patterns.extend(sections.into_iter().map(|section| Pattern::section(source, section)));
+    }
+    for found in read("src/engine").flat_map(|(_, source)| literal.captures_iter(source)) {
+        let is_list = found.get(1).is_some_and(|name| name.as_str() == "list");
+        let make = if is_list { Pattern::list } else { Pattern::new };
+        patterns.push(make(found.get(2).or(found.get(3)).unwrap().as_str()));
     }
     assert!(patterns.len() > 300, "only {} patterns were found", patterns.len());
     let lines: Vec<&str> =
-        read("tests/fixtures/logs").flat_map(|(_, log)| log.lines()).step_by(9).map(str::trim).collect();
+        read("tests/fixtures/logs").flat_map(|(_, log)| log.lines()).step_by(19).map(str::trim).collect();
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::XorShift);
     for pattern in &patterns {
         let regex = judge(pattern);
         assert!(regex.captures_len() <= GROUPS, "too many groups in {}", pattern.source);
         lines.iter().for_each(|line| assert_agrees(pattern, &regex, line));
+        let (parsed, mut matched) = (pattern.parse(), 0);
+        for _ in 0..100 {
+            let mut text = Vec::new();
+            sample(&parsed, &mut |choices| random.next_u32() as usize % choices, &mut text);
+            let text = String::from_utf8(text).unwrap();
+            matched += usize::from(regex.is_match(text.as_bytes()));
+            assert_agrees(pattern, &regex, &text);
+        }
+        assert!(matched > 0, "nothing matched {}", pattern.source);
     }
 }
 

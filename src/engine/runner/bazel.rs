@@ -6,7 +6,7 @@
 //! //:total_test                                                            FAILED in 0.1s
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, location};
 use crate::engine::general::outside_kind;
 use crate::engine::pattern::pattern;
@@ -27,7 +27,7 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.text();
     let result = pattern!(
         r"^(?:FAIL|TIMEOUT): (@*[\w.~+-]*//\S+) .*\(see |^(@*[\w.~+-]*//\S+) +(?:\(.*cached\) )?(?:FAILED|TIMEOUT|FLAKY),? (?:failed )?in "

@@ -5,7 +5,7 @@
 //! ---- cart::tests::total stdout ----
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength, parse_location};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
@@ -17,7 +17,7 @@ static HEADING: Pattern = Pattern::new(r"^---- (.+) stdout ----$");
 
 const OUTPUT_LINES: usize = 500;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if let Some(name) = HEADING.group(text) {
         let output = at.until(|line| HEADING.is_match(line.trimmed()) || line.trimmed() == "failures:");

@@ -11,7 +11,7 @@
 //! ```
 
 use super::prose::sentence;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -21,7 +21,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED:", "failed:
 
 const BLOCK_LINES: usize = 100;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let checked = pattern!(r"^(\S.*?\.[ch]\w*)[:(](\d+)\)?: (?:FAILED:$|failed: (.+))");
     let Some([file, line, compact]) = checked.groups(at.text()) else { return };
     let mut found = if compact.is_empty() { console(at) } else { one_line(at, compact) };

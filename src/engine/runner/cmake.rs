@@ -5,7 +5,7 @@
 //!   Could not find a package configuration file provided by "Boost"
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -13,7 +13,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Make Error"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let error = pattern!(r"^CMake Error(?: (?:at|in) (.+?)(?::(\d+))?(?: \(\w+\))?)?:(?: (.*))?$");
     let Some([file, line, inline]) = error.groups(at.trimmed()) else { return };
     let block = at
@@ -27,5 +27,5 @@ fn read(at: At, out: &mut Findings) {
     let message = format!("{message} {subject}");
     let is_missing = pattern!(r"(?i)could not find|required package|by not providing").is_match(&message);
     let found = Found::new(at, "cmake", if is_missing { Kind::Dependency } else { Kind::Build }, &message);
-    out.cause_or_follow_on(at, found.location(location(file, line, "")).details(block), 6, |_, _| true);
+    out.cause(at, found.location(location(file, line, "")).details(block).follows_within(6));
 }

@@ -4,7 +4,7 @@
 //! 2/9 Test #2: cart.total .......................***Failed    0.01 sec
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
@@ -19,7 +19,7 @@ static RESULT: Pattern = Pattern::new(
     r"^(?:\d+/\d+ )?Test +#(\d+): (.+?) \.* *\**(Passed|Failed|Timeout|Exception|Not Run|Skipped|(?:Subprocess|Child) \w+)(.*)",
 );
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if at.trimmed() == "The following tests FAILED:" {
         let entries =
             at.below().map_while(|line| Some((line, pattern!(r"^\d+ - (.+) \([\w ]+\)").group(line.trimmed())?)));

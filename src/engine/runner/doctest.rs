@@ -8,14 +8,14 @@
 //! ```
 
 use super::catch2::{crash, thrown_with, wrong_value};
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["ERROR: "], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let error = pattern!(r"^(\S.*?)[:(](\d+)\)?: (?:FATAL )?ERROR: (?:[A-Z_]+\( (.*) \) |test case )(.+)");
     let Some([file, line, expression, result]) = error.groups(at.text()) else { return };
     let mut above = at.above().take_while(|line| !line.text().starts_with("======"));

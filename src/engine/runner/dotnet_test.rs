@@ -11,8 +11,8 @@
 //!       Assert.Equal() Failure: Values differ
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::dotnet::chain;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Stack, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::dotnet;
@@ -23,7 +23,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL]", "Error Mes
 
 const MESSAGE_LINES: usize = 60;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if let Some([logger, name]) =
         pattern!(r"^(\[xUnit\.net [\d:.]+\] +)?([A-Za-z_]\w*[.+][\w.+<>`]+(?:\(.*\))?) \[FAIL\]$").groups(text)

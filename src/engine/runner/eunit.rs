@@ -6,8 +6,8 @@
 //! **error:{assertEqual,[{expression,"total ( )"},{expected,350},{value,351}]}
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::erlang;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -17,7 +17,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["failed*", "timed o
 
 const BLOCK_LINES: usize = 200;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let result = pattern!(r"^(\w+):(?:\d+:)? (\w+).*\.\.\.\*(failed|timed out)\*$");
     let Some([module, function, result]) = result.groups(at.trimmed()) else { return };
     let block = at.until(At::is_blank).take(BLOCK_LINES);

@@ -8,8 +8,8 @@
 //! ```
 
 use super::prose::compared;
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::elixir;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -17,7 +17,7 @@ use crate::report::{Kind, Role};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["exs:"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let Some(place) = pattern!(r"^(\S+\.exs:\d+)$").group(at.trimmed()) else { return };
     let title = pattern!(r"^\d+\) (?:test |property )?(.+) \(([A-Z][\w.]*)\)$");
     let Some((header, [name, module])) = at.previous().and_then(|line| Some((line, title.groups(line.trimmed())?)))

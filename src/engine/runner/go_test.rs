@@ -7,32 +7,52 @@
 //! ```
 
 use super::prose::quoted;
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::go::failed_test;
+use crate::engine::detect::{Detector, Events};
+use crate::engine::event::Event;
 use crate::engine::finding::{FailedTest, Found, location, parse_location};
-use crate::engine::general::outside_kind;
-use crate::engine::pattern::pattern;
+use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
 use crate::report::{Kind, Outcome, Role};
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL", "PASS", "error"], read };
+pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL", "PASS", "error", "test.go:"], read };
 
 const MESSAGE_LINES: usize = 30;
 
-fn read(at: At, out: &mut Findings) {
+static COMPARES: Pattern = Pattern::new(r"(?i)\b(?:want(?:ed)?|got|expected|unexpected|mismatch|should|must)\b");
+
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if let Some(passed) = text.strip_prefix("--- PASS: ") {
         out.passed_test(at, passed.split(' ').next().unwrap_or(passed));
     } else if text == "PASS" {
         out.summary(at, Outcome::Passed);
+        let package = at.below().take(2).find_map(|line| pattern!(r"^ok\s+(\S+)").group(line.text()));
+        package.into_iter().for_each(|name| out.push(Event::PackageEnded { name: name.to_owned() }));
     } else if let Some(name) = failed_test(at).or_else(|| pattern!(r"^=== FAIL: \S+ (\S+) \(").group(text)) {
         failed(at, name, out);
-    } else if pattern!(r"^FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$").is_match(text) {
+    } else if let Some(package) = pattern!(r"^FAIL\s+(\S+)\s+(?:[\d.]+s|\[\w+ failed\])$").group(text) {
+        out.push(Event::PackageEnded { name: package.to_owned() });
         out.last_words(at, "go test", Kind::Unknown);
-    } else if message(at).is_some_and(|[.., said]| pattern!(r"(?i)^(?:fatal )?error").is_match(said)) {
+    } else if let Some([.., said]) = message(at) {
+        // Its test's result may be further below than that can look back.
+        if COMPARES.is_match(said)
+            && let Some(name) = running(at)
+            && let Some(found) = check(&[at])
+        {
+            out.push(Event::TestComplained(Box::new(found.test(name))));
+        }
         // What a test logs can read like a compiler's error. It counts only once its test has failed.
-        out.skip(at, at);
+        if pattern!(r"(?i)^(?:fatal )?error").is_match(said) {
+            out.skip(at, at);
+        }
     }
+}
+
+/// The test whose turn it is to print.
+fn running<'w>(line: At<'w>) -> Option<&'w str> {
+    let marker = line.above().find(|&line| is_marker(line))?;
+    pattern!(r"^=== (?:RUN|CONT|NAME) +(\S+)").group(marker.text())
 }
 
 fn is_marker(line: At) -> bool {
@@ -43,7 +63,7 @@ fn is_marker(line: At) -> bool {
         || text.starts_with("=== ")
 }
 
-fn failed(at: At, name: &str, out: &mut Findings) {
+fn failed(at: At, name: &str, out: &mut Events) {
     let block = at.until(|line| !line.is_blank() && line.indent() <= at.indent());
     let mut output: Vec<At> =
         block.clone().take_while(|&line| !is_marker(line)).filter(|line| !line.is_blank()).collect();
@@ -109,20 +129,15 @@ fn check(output: &[At]) -> Option<Found> {
         return testify(*trace);
     }
     let messages = output.iter().filter_map(|&line| Some((line, message(line)?)));
-    let compares = pattern!(r"(?i)\b(?:want(?:ed)?|got|expected|unexpected|mismatch|should|must)\b");
     let complains = pattern!(r"(?i)\b(?:fail|err|cannot|could not|unable|timed out)");
-    let (at, [file, line, said]) = (messages.clone().find(|(_, [.., said])| compares.is_match(said)))
+    let (at, [file, line, said]) = (messages.clone().find(|(_, [.., said])| COMPARES.is_match(said)))
         .or_else(|| messages.clone().rfind(|(_, [.., said])| complains.is_match(said)))
         .or_else(|| messages.clone().next_back())?;
     let more = at.until(|line| line.indent() <= at.indent()).take(MESSAGE_LINES);
     let next = more.clone().next().filter(|_| said.is_empty() || said.ends_with(':')).map_or("", At::trimmed);
     let [actual, expected] = pattern!(r"(?:=|got:?) (.+?)[,;]? want(?:ed)?:? (.+)").groups(said).unwrap_or_default();
-    let found = Found::new(at, "go test", kind(said), &format!("{said} {next}")).values(expected, actual);
+    let found = Found::new(at, "go test", Kind::Test, &format!("{said} {next}")).values(expected, actual);
     Some(found.location(location(file, line, "")).details(more))
-}
-
-fn kind(message: &str) -> Kind {
-    outside_kind(message).filter(|kind| *kind == Kind::Infrastructure).unwrap_or(Kind::Test)
 }
 
 fn testify(trace: At) -> Option<Found> {
@@ -139,7 +154,6 @@ fn testify(trace: At) -> Option<Found> {
     };
     let note =
         Some(field("Messages:")).filter(|note| !note.is_empty()).map(|note| format!("({note})")).unwrap_or_default();
-    let found =
-        Found::new(error, "testify", kind(&detail), &format!("{said} {detail} {note}")).values(expected, actual);
+    let found = Found::new(error, "testify", Kind::Test, &format!("{said} {detail} {note}")).values(expected, actual);
     Some(found.location(parse_location(trace.trimmed()["Error Trace:".len()..].trim())).details([trace]).details(block))
 }

@@ -9,9 +9,9 @@
 //! > Could not resolve all files for configuration ':compileClasspath'.
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::exception::exception;
 use crate::engine::cause::jvm;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Stack, Strength, parse_location};
 use crate::engine::general::outside_kind;
 use crate::engine::pattern::pattern;
@@ -20,7 +20,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED", "PASSED", "What went wrong"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if text == "* What went wrong:" {
         return what_went_wrong(at, out);
@@ -55,7 +55,7 @@ fn short(first: At) -> Option<Found> {
     Some(found.details([first]).strength(Strength::Fatal))
 }
 
-fn what_went_wrong(at: At, out: &mut Findings) {
+fn what_went_wrong(at: At, out: &mut Events) {
     let block = at.until(|line| line.trimmed().starts_with("* ") || line.trimmed().starts_with("BUILD FAILED"));
     let is_reason = |line: &At| {
         (line.quotes() > at.quotes() && !line.text().starts_with("Task :")) || line.trimmed().starts_with("> ")

@@ -7,7 +7,7 @@
 //! [  FAILED  ] Cart.Total (0 ms)
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, location};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
@@ -20,7 +20,7 @@ static CHECK: Pattern =
     Pattern::new(r"^(\S.*?)(?::(\d+))?: Failure$|^(\S.*)\((\d+)\): error: ((?:Expected|Value of).*)");
 static STATUS: Pattern = Pattern::new(r"^\[(?: +(?:RUN|OK|FAILED|PASSED|SKIPPED) +|=+|-+)\]");
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some([name, time]) =
         pattern!(r"^\[  FAILED  \] ([A-Za-z_][^ ,]*\.[^ ,]+)(?:, where .*?)?( \(\d+ ms\))?$").groups(at.trimmed())
     {

@@ -8,8 +8,8 @@
 //! ```
 
 use super::prose::{name_filter, quoted};
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -17,7 +17,7 @@ use crate::report::Role;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["●"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let Some(name) = at.trimmed().strip_prefix("● ").filter(|_| at.indent() > 0) else { return };
     if !at.next().is_some_and(At::is_blank) {
         return;

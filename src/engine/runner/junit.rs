@@ -9,8 +9,8 @@
 //!     => org.opentest4j.AssertionFailedError: expected: <350> but was: <351>
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::jvm;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -19,7 +19,7 @@ use crate::report::Outcome;
 pub(super) const DETECTOR: Detector =
     Detector { triggers: &["Exception", "Error", "Failure", "Source [className", "test)", "tests)"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if let Some([class, method]) =
         pattern!(r"^\w+Source \[className = '([^']+)'(?:, methodName = '([^']+)')?").groups(text)

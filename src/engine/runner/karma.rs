@@ -7,14 +7,14 @@
 //! ```
 
 use super::mocha::expectation;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED", "Executed"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let result = pattern!(r"^[A-Z][\w ]* \d[\d.]* \([^()]+\)(?: (.+) FAILED$|: Executed \d+ of \d+)");
     let Some([name]) = result.groups(at.text()) else { return };
     if name.is_empty() {

@@ -5,7 +5,7 @@
 //! ******************** TEST 'Shop :: cart/total.c' FAILED ********************
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -16,7 +16,7 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if pattern!(r"^Failed Tests \(\d+\):$").is_match(text) {
         let entries = at.below().map_while(|line| Some((line, line.trimmed().split_once(" :: ")?.1)));

@@ -7,8 +7,8 @@
 //! [ERROR] Failed to execute goal on project shop: Could not resolve dependencies for project …
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::jvm;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::general::outside_kind;
 use crate::engine::pattern::pattern;
@@ -30,7 +30,7 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let result = pattern!(r"^(\S.*?) +(?:-- )?Time elapsed: [^<]*<<< (?:FAILURE|ERROR)!$");
     let goal = pattern!(r"^Failed to execute goal (?:\S+ (?:\(\S+\) )?)?on project \S+: (.*?)(?: -> \[Help \d+\])?$");
@@ -67,7 +67,7 @@ fn command(name: &str) -> Option<String> {
 }
 
 /// The list at the end of a module's tests, which is all that a quiet run or a pasted fragment has.
-fn results(heading: At, are_flaky: bool, out: &mut Findings) {
+fn results(heading: At, are_flaky: bool, out: &mut Events) {
     let Some(total) = heading.below().find(|line| line.trimmed().starts_with("Tests run: ")) else { return };
     if !heading.above().take(3).any(|line| line.trimmed().starts_with("Results")) && !are_flaky {
         return;
@@ -75,7 +75,7 @@ fn results(heading: At, are_flaky: bool, out: &mut Findings) {
     let entry = pattern!(
         r"^(?:(Flakes|Flaked tests):|(?:Failed tests: +)?(\w+(?:\[.*?\])?\([\w.$]+\)|(?:[\w$]+[.>])+\w+)(?::\d+|->[\w$.]+|\(.*?\)|\[.*?\])*:?(?: (?:» )?(.*))?$)"
     );
-    let (mut are_flaky, is_recap) = (are_flaky, out.has_failed_tests());
+    let mut are_flaky = are_flaky;
     for line in heading.through(total) {
         let Some([flakes, name, remark]) = entry.groups(line.trimmed()) else { continue };
         are_flaky |= !flakes.is_empty();
@@ -83,8 +83,9 @@ fn results(heading: At, are_flaky: bool, out: &mut Findings) {
         let method = pattern!(r"^(\w+)[(\[]|(\w+)$").group(name).unwrap_or(name);
         let was_reported =
             || heading.above().any(|above| above.text().contains("<<< ") && above.text().contains(method));
-        if !name.is_empty() && (are_flaky || !is_recap || was_reported()) {
-            out.failed_test(FailedTest::new(line, name).remark(remark).command(command(name)));
+        if !name.is_empty() {
+            let test = FailedTest::new(line, name).remark(remark).command(command(name));
+            out.failed_test(FailedTest { is_doubtful: !are_flaky && !was_reported(), ..test });
             if are_flaky {
                 out.passed_test(line, name);
             }
@@ -93,7 +94,7 @@ fn results(heading: At, are_flaky: bool, out: &mut Findings) {
     out.skip(heading, total.previous().unwrap_or(heading));
 }
 
-fn failed_goal(at: At, message: &str, out: &mut Findings) {
+fn failed_goal(at: At, message: &str, out: &mut Events) {
     let passes_on = pattern!(
         r"(?i)^(?:there (?:are|were|was) |compilation fail|.*\bexit(?:ed)? (?:with|code|value)|you have \d+ |failed with \d+ |.* \d+ (?:errors?|violations?))"
     );
@@ -104,7 +105,7 @@ fn failed_goal(at: At, message: &str, out: &mut Findings) {
     let next = more.clone().next().filter(|_| message.is_empty() || message.ends_with(':')).map_or("", At::trimmed);
     // The project's own version is no part of what is missing.
     let message = pattern!(r"^(Could not resolve dependencies) for project \S+").replace(message, "$1:");
-    let kind = outside_kind(&message).unwrap_or(Kind::Build);
-    let found = Found::new(at, "maven", kind, &format!("{message} {next}")).details(more.take(12));
+    let found = Found::new(at, "maven", outside_kind(&message).unwrap_or(Kind::Build), &format!("{message} {next}"))
+        .details(more.take(12));
     out.cause(at, found.strength(Strength::Logged));
 }

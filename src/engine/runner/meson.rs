@@ -6,14 +6,14 @@
 //! ――――――――――――――――――― ✀  ―――――――――――――――――――
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL", "ERROR", "TIMEOUT"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let result = pattern!(r"^\d+/\d+ (\S.*?) +(FAIL|ERROR|TIMEOUT) +\d+\.\d+ ?s(?: +(.*))?$");
     let Some([name, result, remark]) = result.groups(at.trimmed()) else { return };
     let echo = at.next().filter(|line| line.text().starts_with(">>> "));

@@ -12,8 +12,8 @@
 //! ```
 
 use super::prose::{compared, sentence};
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::ruby;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack;
@@ -24,7 +24,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Failure:", "Error:
 
 const BLOCK_LINES: usize = 200;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some(test) = minitest(at).or_else(|| test_unit(at)) {
         out.failed_test(test);
     }

@@ -10,8 +10,8 @@
 //!     Expected 351 to be 350.
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::stack;
@@ -24,7 +24,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Error", "Exception
 const TITLE_LINES: usize = 12;
 const BLOCK_LINES: usize = 500;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let test = if at.trimmed() == "Message:" { jasmine(at) } else { mocha(at) };
     if let Some(test) = test {
         out.failed_test(test);

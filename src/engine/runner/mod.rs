@@ -42,7 +42,7 @@ mod vitest;
 mod xcodebuild;
 mod xctest;
 
-use super::assemble::Detector;
+use super::detect::Detector;
 
 /// The first to read a line has it, so a format comes before a wider one that would also match.
 pub(super) const TOOLS: &[Detector] = &[

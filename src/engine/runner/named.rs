@@ -5,7 +5,7 @@
 //! cart_total ... FAILED
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::general::is_last_words;
 use crate::engine::pattern::pattern;
@@ -15,7 +15,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL", "UNEXPECTED
 
 const OUTPUT_LINES: usize = 200;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let name_last = pattern!(
         r"^(?:\[ *FAIL(?:ED)? *\]:?|(?:TEST )?FAIL(?:ED)?(?: TEST)?:) +([A-Za-z_][\w./:#-]*\w)(?: \([\d. ]+\w*\))?$"

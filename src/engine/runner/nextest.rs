@@ -6,7 +6,7 @@
 //! ```
 
 use super::cargo_test::unpanicked;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::pattern::Pattern;
 use crate::engine::text::At;
@@ -18,7 +18,7 @@ pub(super) const DETECTOR: Detector =
 static RESULT: Pattern =
     Pattern::new(r"^(?:TRY \d+ )?([A-Z]+)(?: \d+/\d+)? \[[ >]*[\d.]+s\] (?:\([^()]+\) )?\S+ +(\S.*)$");
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if !at.text().contains("s] ") {
         return;
     }

@@ -5,20 +5,23 @@
 //! /usr/bin/c++ -c cart.cpp
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
-use crate::engine::finding::Found;
+use crate::engine::detect::{Detector, Events};
+use crate::engine::event::Event;
+use crate::engine::finding::{Found, clip};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
+use crate::limits::EVIDENCE_CHARS;
 use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED:", "ninja:"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if text.starts_with("FAILED: ") && is_ninjas(at) {
         out.last_words(at, "ninja", Kind::Build);
         if let Some(command) = at.next() {
-            out.echo(command, command.trimmed());
+            out.skip(command, command);
+            out.push(Event::Command { line: command.number, text: clip(command.trimmed(), EVIDENCE_CHARS) });
         }
     } else if let Some(message) = pattern!(r"^ninja: (?:error|fatal): (.+)").group(text) {
         out.cause(at, Found::new(at, "ninja", Kind::Build, message));

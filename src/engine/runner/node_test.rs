@@ -6,15 +6,15 @@
 //!     AssertionError [ERR_ASSERTION]: Expected values to be strictly equal:
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["✖"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let Some([name, directive]) = pattern!(r"^✖ (.+) \([\d.]+ms\)( # .*)?$").groups(at.trimmed()) else { return };
     let block: Vec<At> = at.indented_block().collect();
     // With no error under it, this is a suite, or a test whose error is in the list at the end.

@@ -10,17 +10,17 @@
 //! ```
 
 use super::prose::sentence;
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::php::thrown;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Stack, location};
-use crate::engine::fingerprint::{Origin, origin};
+use crate::engine::language::{Origin, PHP};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::{Frame, Kind, Outcome};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["There w", "✘", "assertion", "ERRORS!"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if let Some(what) =
         pattern!(r"^There (?:was|were) \d+ (failure|error|skipped test|incomplete test)s?:$").group(text)
@@ -52,7 +52,7 @@ fn title<'w>(line: At<'w>) -> Option<&'w str> {
     pattern!(r"^\d+\) ([\w\\]+::.+|[\w\\]+|\S+\.phpt)$").group(line.text())
 }
 
-fn defects(heading: At, are_failures: bool, out: &mut Findings) {
+fn defects(heading: At, are_failures: bool, out: &mut Events) {
     if heading.next_filled().and_then(title).is_none() {
         return;
     }
@@ -103,7 +103,7 @@ pub(super) fn cause(body: &[At]) -> Option<Found> {
     } else {
         // A check's own message comes before PHPUnit's.
         let said = message.clone().map(content).take_while(|text| *text != "--- Expected");
-        let place = stack.frames.iter().find(|(_, frame)| origin(frame) != Origin::Runtime);
+        let place = stack.frames.iter().find(|(_, frame)| PHP.origin(frame) != Origin::Runtime);
         let diff = |sign: char| {
             message.clone().map(content).skip_while(|text| *text != "@@ @@").find_map(|text| text.strip_prefix(sign))
         };

@@ -10,8 +10,8 @@
 //! ```
 
 use super::prose::quoted;
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -19,7 +19,7 @@ use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["›", "tests found."], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     // Playwright says so too when a test file failed to load.
     if at.text() == "Error: No tests found."
         && at.previous_filled().is_some_and(|line| line.trimmed().starts_with("at "))

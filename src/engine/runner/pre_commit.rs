@@ -6,7 +6,7 @@
 //! - files were modified by this hook
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::general::{guess_in, refine};
 use crate::engine::pattern::pattern;
@@ -15,7 +15,7 @@ use crate::report::{Kind, Outcome, Role};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Failed", "changes made by hooks"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if at.text() == "All changes made by hooks:" {
         let is_diff = pattern!(r"^(?:$|[ +\\-]|@@ |diff |index )");
         return out.skip(at, at.until(|line| !is_diff.is_match(line.text())).last().unwrap_or(at));
@@ -36,7 +36,7 @@ fn read(at: At, out: &mut Findings) {
         _ => Found::new(at, "", Kind::Lint, &format!("{hook} failed")),
     };
     if found.cause.tool.is_empty() {
-        (found.cause.tool, found.cause.kind) = ("pre-commit".to_owned(), Kind::Lint);
+        (found.cause.tool, found.cause.kind, found.worded_kind) = ("pre-commit".to_owned(), Kind::Lint, None);
     }
     // A parser that knows the hook's tool does better.
     let found = found.strength(Strength::Message).showing(fields.clone(), Role::Runner);

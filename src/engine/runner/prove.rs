@@ -8,8 +8,8 @@
 //! ```
 
 use super::prose::{compared, sentence};
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::perl;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -20,7 +20,7 @@ pub(super) const DETECTOR: Detector =
 
 const SUMMARY_LINES: usize = 500;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let ends = pattern!(r"^(?:[^#]|$|# +(?:Failed (?:\(TODO\) )?test|Looks like|Tests were run))");
     let comments = at.until(|line| ends.is_match(line.trimmed()));
@@ -45,14 +45,14 @@ fn read(at: At, out: &mut Findings) {
         out.failed_test(test.caused_by(found.location(location(file, line, "")).details(comments)));
     } else if text.starts_with("# Looks like your test exited with") {
         let last_said = at.above().take(6).find(|line| !line.trimmed().starts_with('#'));
-        match last_said.filter(|&line| !out.is_claimed(line)).and_then(perl::died) {
+        match last_said.filter(|&line| !perl::is_fatal(line)).and_then(perl::died) {
             Some(found) => out.cause(at, found.details([at])),
             None => out.last_words(at, "prove", Kind::Test),
         }
     } else if text == "Test Summary Report" {
         let totals = at.below().take(SUMMARY_LINES).find(|line| line.text().starts_with("Files="));
         // Its failed tests are numbers alone, but a test that says nothing else still needs them.
-        if let Some(totals) = totals.filter(|_| out.has_failed_tests()) {
+        if let Some(totals) = totals.filter(|_| at.above().any(|line| line.text().contains("  Failed test"))) {
             out.skip(at, totals);
         }
     } else if text.starts_with("Dubious, test returned") {

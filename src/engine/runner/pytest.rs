@@ -8,8 +8,8 @@
 //! FAILED tests/test_cart.py::test_total - assert 3 == 4
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::python::raised;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Stack, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::python::{self, Entry};
@@ -18,7 +18,7 @@ use crate::report::{Kind, Outcome};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["___", "FAIL", "ERROR", "RERUN"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let summary = pattern!(r"^(?:FAILED|ERROR) (\S+\.py(?:::.+?)?)(?: - (.*))?$");
     let progress = pattern!(
@@ -53,13 +53,13 @@ fn title<'w>(line: At<'w>) -> Option<&'w str> {
 }
 
 /// A title that fills its line has too few underscores to wake the detector.
-fn sections_with_long_titles(mut next: Option<At>, out: &mut Findings) {
+fn sections_with_long_titles(mut next: Option<At>, out: &mut Events) {
     while let Some(line) = next.filter(|&line| title(line).is_some() && !line.text().contains("___")) {
         next = report(line, out);
     }
 }
 
-fn section(at: At, out: &mut Findings) {
+fn section(at: At, out: &mut Events) {
     // Passing tests get sections too when their output is asked for.
     let banner = at.above().take(200).find(|line| line.text().starts_with("====") || title(*line).is_some());
     if banner.is_some_and(|line| pattern!(r"^=+ (?:PASSES|XFAILURES|XPASSES) =").is_match(line.text())) {
@@ -71,7 +71,7 @@ fn section(at: At, out: &mut Findings) {
 }
 
 /// Reports one section, and returns the line after it.
-fn report<'w>(at: At<'w>, out: &mut Findings) -> Option<At<'w>> {
+fn report<'w>(at: At<'w>, out: &mut Events) -> Option<At<'w>> {
     let body = at.until(|line| title(line).is_some() || pattern!(r"^=+ .* =+$").is_match(line.text()));
     let name = pattern!(r"^(?:ERROR (?:at \w+ of|collecting) )?(.+)").group(title(at)?)?;
     let traceback = body.clone().take_while(|line| !line.text().starts_with("-----"));

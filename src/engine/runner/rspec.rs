@@ -10,10 +10,10 @@
 //! ```
 
 use super::prose::{compared, sentence};
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::ruby::raised;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength};
-use crate::engine::fingerprint::{Origin, origin};
+use crate::engine::language::{Origin, RUBY};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::ruby;
 use crate::engine::text::At;
@@ -23,7 +23,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Failure/Error", "r
 
 const BLOCK_LINES: usize = 400;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some((command, name)) = rerun(at) {
         out.failed_test(FailedTest::new(at, name).command(Some(command)));
     } else if at.text().ends_with("occurred outside of examples") {
@@ -85,7 +85,7 @@ pub(super) fn failure(at: At) -> Found {
             .map(At::trimmed)
             .take_while(|text| !text.starts_with("(compared using") && *text != "Diff:");
         let place =
-            ruby::frames(comments.clone()).map(|(_, frame)| frame).find(|frame| origin(frame) != Origin::Runtime);
+            ruby::frames(comments.clone()).map(|(_, frame)| frame).find(|frame| RUBY.origin(frame) != Origin::Runtime);
         let found = Found::new(first, "rspec", Kind::Test, &sentence(said.clone())).expression(&expression);
         compared(found, said).location(place.and_then(|frame| frame.location)).details(comments.clone().take(1))
     };

@@ -6,8 +6,8 @@
 //! [error] Test shop.CartTest.addsPrices failed: java.lang.AssertionError: expected:<350> but was:<351>, took 0.01 sec
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::jvm;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -18,7 +18,7 @@ pub(super) const DETECTOR: Detector =
 
 const MESSAGE_LINES: usize = 40;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if let Some(name) = pattern!(r"^(?:- )?([^*]+) \*\*\* (?:FAILED|ABORTED) \*\*\*").group(text) {
         let suite = at.above().take(200).find_map(|line| pattern!(r"^([A-Z]\w+):$").group(line.text()));

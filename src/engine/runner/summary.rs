@@ -1,6 +1,6 @@
 //! The line in which any test runner or build tool sums up its run: `3 passed, 1 failed`, `BUILD SUCCESS`.
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::Pattern;
 use crate::engine::text::At;
 use crate::report::Outcome;
@@ -35,7 +35,7 @@ fn has_count(text: &str) -> bool {
         || text.starts_with(|c: char| c.is_ascii_digit())
 }
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     // Most lines that hold these words are the names of tests.
     if text.len() > LINE_BYTES || (text.len() > WORDED_BYTES && !has_count(text)) {

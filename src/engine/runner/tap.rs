@@ -11,8 +11,8 @@
 //! ```
 
 use super::node_test::{is_passed_on, within_suites};
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack;
@@ -23,7 +23,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["not ok"], read };
 
 const OUTPUT_LINES: usize = 400;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let Some([number, name, directive]) =
         pattern!(r"^not ok (\d+)(?: -)?(?: (.*?))??(?: # (.*))?$").groups(at.trimmed())
     else {

@@ -6,8 +6,8 @@
 //! ```
 
 use super::{catch2, dotnet_test, gtest, phpunit, pytest};
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::{javascript, jvm};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength, parse_location};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::stack;
@@ -18,7 +18,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["verdict=", "failur
 
 static HEADING: Pattern = Pattern::new(r#"^<testcase name="(.*)" verdict="(failed|flaky)">$"#);
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if !at.text().contains('<') {
         return;
     }

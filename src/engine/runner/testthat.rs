@@ -6,7 +6,7 @@
 //! ```
 
 use super::prose::{compared, sentence};
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Stack, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -16,7 +16,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Failure", "Error"]
 
 const BLOCK_LINES: usize = 100;
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let Some([result, place, name]) = heading(at) else { return };
     let is_next = pattern!(r"^(?:──|══|-- |== |\[ FAIL \d)");
     let block = at.until(|line| is_next.is_match(line.trimmed()) || heading(line).is_some()).take(BLOCK_LINES);

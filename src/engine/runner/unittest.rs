@@ -6,7 +6,7 @@
 //! ----------------------------------------------------------------------
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -14,7 +14,7 @@ use crate::report::Outcome;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL", "ERROR", "Ran "], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let is_rule = |line: At| line.trimmed().starts_with("==========");
     let is_total = |line: At| pattern!(r"^Ran \d+ tests? in ").is_match(line.trimmed());

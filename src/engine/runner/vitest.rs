@@ -8,8 +8,8 @@
 //! ```
 
 use super::prose::{name_filter, quoted};
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::javascript;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -18,7 +18,7 @@ use crate::report::{Outcome, Role};
 pub(super) const DETECTOR: Detector =
     Detector { triggers: &["FAIL", "→", "Unhandled Rejection", "Uncaught Exception"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if title(at).is_some() {
         let headers: Vec<At> = std::iter::once(at).chain(at.until(|line| title(line).is_none())).collect();
         let Some(found) = headers.last().and_then(|&last| javascript::failure(&block(last))) else { return };

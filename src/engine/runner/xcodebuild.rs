@@ -6,8 +6,8 @@
 //! ```
 
 use super::xctest::test_name;
-use crate::engine::assemble::{Detector, Findings};
 use crate::engine::cause::diagnostic;
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -18,7 +18,7 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let own_error = pattern!(r"^xcodebuild: error: (.*)|^(?:.*\.xcodeproj: )?error: (.*) \(in target '.*\)$");
     let listed = at.until(|line| line.indent() <= at.indent());

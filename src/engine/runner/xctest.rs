@@ -6,7 +6,7 @@
 //! ✘ Test addsPrices() recorded an issue at CartTests.swift:11:5: Expectation failed: (cart.total() → 351) == 350
 //! ```
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, location, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -17,7 +17,7 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     let check = pattern!(r"^(.+?):(\d+): error: (-\[\S+ .+?\]|\w+\.\w+) : (.*?)(?: -)?$");
     let issue =
@@ -33,7 +33,7 @@ fn read(at: At, out: &mut Findings) {
     } else if let Some([test, result]) = pattern!(r"^Test [Cc]ase '(.+?)' (failed|passed) ").groups(text) {
         if result == "failed" {
             out.failed_test(FailedTest::new(at, test_name(test)));
-        } else if out.has_failed_tests() {
+        } else {
             out.passed_test(at, &test_name(test));
         }
     } else if let Some([test, file, line, column, message]) = issue.groups(text) {
@@ -53,7 +53,7 @@ fn read(at: At, out: &mut Findings) {
 }
 
 /// Above its totals, xcpretty lists each suite's failures again, with their places.
-fn recap(totals: At, out: &mut Findings) {
+fn recap(totals: At, out: &mut Events) {
     let is_progress = pattern!(r"^(?:✓|✗|Executed \d|Test Suite )");
     let lines: Vec<At> = totals.above().take_while(|line| !is_progress.is_match(line.trimmed())).collect();
     let (mut suite, mut last_test) = ("", "");

@@ -3,11 +3,13 @@
 //! Searching for hundreds of literals at every byte is slow, and has no vector path in the browser. So the vector
 //! pass finds where words start, and only there are four bytes hashed into a filter of the triggers' beginnings.
 
+mod set;
 mod triggers;
 mod vector;
 
 use fearless_simd::{Level, Simd, dispatch};
-pub(crate) use triggers::{Sleepers, Triggers};
+pub(crate) use set::DetectorSet;
+pub(crate) use triggers::Triggers;
 use vector::{BLOCK, Classes, SLACK, classify};
 
 /// Blocks that each stage takes in turn, so that they are still in the first-level cache for the next.
@@ -17,7 +19,7 @@ const STRETCH: usize = 64;
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Hits {
     pub newlines: Vec<u32>,
-    pub wakes: Vec<(u32, Sleepers)>,
+    pub wakes: Vec<(u32, DetectorSet)>,
 }
 
 impl Hits {
@@ -67,8 +69,8 @@ impl Hits {
     }
 
     #[inline(always)]
-    fn wake(&mut self, at: usize, woken: Sleepers) {
-        if woken != 0 {
+    fn wake(&mut self, at: usize, woken: DetectorSet) {
+        if !woken.is_empty() {
             self.wakes.push((at as u32, woken));
         }
     }
@@ -167,7 +169,7 @@ mod tests {
                 let here = text.get(at..at + word.len()).unwrap_or_default();
                 here == word.as_bytes() || (*word != "Fail" && here.eq_ignore_ascii_case(word.as_bytes()))
             });
-            hits.wakes.extend(word.filter(|_| starts_word(at)).map(|word| (at as u32, 1 << word)));
+            hits.wakes.extend(word.filter(|_| starts_word(at)).map(|word| (at as u32, DetectorSet::only(word))));
         }
         hits
     }

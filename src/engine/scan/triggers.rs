@@ -1,7 +1,6 @@
 //! The table of trigger words, and who each one wakes.
 
-/// One bit for each detector.
-pub(crate) type Sleepers = u128;
+use super::DetectorSet;
 
 const FILTER_BITS: u32 = 16;
 /// Bytes of a trigger that one comparison covers.
@@ -14,11 +13,11 @@ struct Trigger {
     /// The word's first bytes, and which of their bits must match. Case is one bit of a letter.
     head: u64,
     head_mask: u64,
-    wakes: Sleepers,
+    wakes: DetectorSet,
 }
 
 impl Trigger {
-    fn new(word: &'static [u8], wakes: Sleepers) -> Self {
+    fn new(word: &'static [u8], wakes: DetectorSet) -> Self {
         let any_case = !word.iter().any(u8::is_ascii_uppercase);
         let bits = |&byte: &u8| if any_case && byte.is_ascii_alphabetic() { !0x20 } else { 0xff };
         let head_mask = head(&word.iter().map(bits).collect::<Vec<_>>());
@@ -67,8 +66,7 @@ impl Triggers {
             buckets: std::iter::repeat_with(Vec::new).take(BUCKETS).collect(),
         };
         for (index, list) in lists.enumerate() {
-            assert!(index < Sleepers::BITS as usize, "too many detectors");
-            list.iter().for_each(|word| table.add(word.as_bytes(), 1 << index));
+            list.iter().for_each(|word| table.add(word.as_bytes(), DetectorSet::only(index)));
         }
         for trigger in table.buckets.iter().flatten() {
             let bit = table.long_hash(trigger.head);
@@ -83,7 +81,7 @@ impl Triggers {
         (known.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - FILTER_BITS)) as usize
     }
 
-    fn add(&mut self, word: &'static [u8], wakes: Sleepers) {
+    fn add(&mut self, word: &'static [u8], wakes: DetectorSet) {
         let is_word = word[..3].iter().all(|byte| byte.is_ascii_alphabetic() || *byte >= 0x80);
         let is_run = word[..3] == [word[0]; 3];
         assert!(is_word || is_run, "a trigger starts with three letters or equal bytes: {}", word.escape_ascii());
@@ -114,8 +112,8 @@ impl Triggers {
     }
 
     #[inline(always)]
-    pub(super) fn woken_by(&self, text: &[u8]) -> Sleepers {
-        let (here, mut woken) = (head(text), 0);
+    pub(super) fn woken_by(&self, text: &[u8]) -> DetectorSet {
+        let (here, mut woken) = (head(text), DetectorSet::default());
         for trigger in &self.buckets[bucket(here)] {
             if (here ^ trigger.head) & trigger.head_mask == 0 && (trigger.word.len() <= HEAD || trigger.starts(text)) {
                 woken |= trigger.wakes;

@@ -2,7 +2,7 @@
 //!
 //! Problem matchers put it on any line that looks like an error, so it ends a step only if the step ends there.
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Outcome;
@@ -16,14 +16,14 @@ fn is_error(line: At) -> bool {
     line.shown().starts_with("##[error]")
 }
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     // Copied from the web page, the mark reads "Error: ".
     let is_exit = pattern!(
         r"^(?:Error: )?(?:Process completed with exit code \d+|\S+ (?:exited|failed) with (?:exit )?code '?\d+'?)\.?$"
     );
     let is_copied = at.text().starts_with("Error: Process completed with exit code");
     if is_copied || (is_error(at) && (is_exit.is_match(at.text()) || ends_step(at))) {
-        out.step_ended(at, "The step that failed", Outcome::Failed);
+        out.step_ended(at, Some("The step that failed"), Outcome::Failed);
     }
 }
 

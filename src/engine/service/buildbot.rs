@@ -1,7 +1,7 @@
 //! Buildbot: a step's raw log, the annotator's marks, old whole-build logs, and the excerpts that its bots post.
 
 use super::outcome_of;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Outcome;
@@ -9,11 +9,11 @@ use crate::report::Outcome;
 pub(super) const DETECTOR: Detector =
     Detector { triggers: &["Step ", "========= ", "program finished", "@@@BUILD_STEP", "@@@STEP_"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.text();
     if let Some(name) = pattern!(r"^Step \d+ \((.+?)\) failure: ").group(text) {
-        out.step_started(at, name, None, Outcome::Unknown);
-        out.step_will_fail(at);
+        out.step_began(at, name, None, Outcome::Unknown);
+        out.step_failing(at);
         out.skip(at, at);
     } else if let Some([edge, name, result]) =
         pattern!(r"^========= (Started|Finished) (.*) \(results: (\d)").groups(text)
@@ -21,19 +21,19 @@ fn read(at: At, out: &mut Findings) {
         // 0 is success, 1 warnings and 3 skipped.
         let outcome = outcome_of(matches!(result, "0" | "1" | "3"));
         if edge == "Started" {
-            out.step_started(at, name, None, Outcome::Unknown);
-        } else if out.step_name().is_some() {
-            out.step_ended(at, name, outcome);
+            out.step_began(at, name, None, Outcome::Unknown);
+        } else {
+            out.step_ended(at, None, outcome);
         }
     } else if let Some(name) = pattern!(r"^@@@BUILD_STEP (.*)@@@$").group(text) {
-        out.step_started(at, name, None, Outcome::Passed);
+        out.step_began(at, name, None, Outcome::Passed);
     } else if pattern!(r"^@@@STEP_(?:FAILURE|EXCEPTION)@@@$").is_match(text) {
-        out.step_ended(at, "The step that failed", Outcome::Failed);
+        out.step_ended(at, Some("The step that failed"), Outcome::Failed);
     } else if let Some(code) = pattern!(r"^program finished with exit code (-?\d+)$").group(text) {
         // In a whole-build log the step's result follows, and may forgive the exit code.
         let result_follows = at.below().take(30).any(|line| line.text().starts_with("========= Finished"));
-        if !result_follows && !out.has_failed_step() {
-            out.step_ended(at, "The program", outcome_of(code == "0"));
+        if !result_follows {
+            out.step_ended(at, Some("The program"), outcome_of(code == "0"));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! docker build and compose. Their prefixes are peeled with the others; this reads how a build or a service ends.
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
@@ -8,7 +8,7 @@ use crate::report::Kind;
 pub(super) const DETECTOR: Detector =
     Detector { triggers: &["------", "successfully:", "non-zero", "exited with code"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.text();
     let ended = pattern!(
         r"^(?:#\d+ ERROR: process .* did not complete successfully|The command '.*' returned a non-zero code|[\w.-]+[-_]\d+ exited with code [1-9])"

@@ -1,6 +1,6 @@
 //! What a log states about its job: the system, the commit, the repository. Triage compares logs by these.
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 
@@ -25,7 +25,7 @@ pub(super) const DETECTOR: Detector = Detector {
     read,
 };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     // Facts are stated by the service or a tool's banner, never in the middle of a sentence.
     if text.starts_with(|c: char| c.is_ascii_lowercase()) && !text.starts_with("platform ") {

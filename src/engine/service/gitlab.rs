@@ -1,7 +1,7 @@
 //! GitLab CI. Sections are marked out of sight, and the verdict comes only after the runner has tidied up.
 
 use super::outcome_of;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Outcome;
@@ -15,9 +15,9 @@ fn verdict<'w>(at: At<'w>) -> Option<&'w str> {
     pattern!(r"^(ERROR: Job failed.*|Job succeeded)$").group(at.text())
 }
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if let Some(verdict) = verdict(at) {
-        return out.job_ended(at, outcome_of(verdict == "Job succeeded"));
+        return out.job_ended(at, Some(outcome_of(verdict == "Job succeeded")));
     }
     // Text copied from the page has the titles but not the markers.
     let tidying = pattern!(
@@ -25,14 +25,11 @@ fn read(at: At, out: &mut Findings) {
     );
     let script_ended =
         at.markers().iter().any(|marker| pattern!(r"^section_end:\d+:(?:step|build)_script$").is_match(marker));
-    if (script_ended || tidying.is_match(at.text())) && !out.has_failed_step() {
-        let by_script = |line: &At| line.text().contains("exit ") || line.text().contains("terminated");
-        if let Some(verdict) = at.all_below().find(|&line| verdict(line).is_some()).filter(by_script) {
-            if out.step_name().is_none() {
-                out.step_began_unseen(at, "The script");
-            }
-            out.step_will_fail(verdict);
-        }
+    let ended =
+        (script_ended || tidying.is_match(at.text())).then(|| at.all_below().find(|&line| verdict(line).is_some()));
+    let by_script = ended.flatten().filter(|line| line.text().contains("exit ") || line.text().contains("terminated"));
+    if let Some(verdict) = by_script {
+        out.job_failing(at, verdict);
     }
     let section = at.markers().iter().find_map(|marker| pattern!(r"^section_start:\d+:([\w.-]+)").group(marker));
     let is_title = tidying.is_match(at.text()) || at.text().starts_with("Executing \"step_script\"");
@@ -41,8 +38,8 @@ fn read(at: At, out: &mut Findings) {
         let previous =
             if section.is_some_and(|name| prepares.is_match(name)) { Outcome::Passed } else { Outcome::Unknown };
         let title = if at.is_blank() { section.unwrap_or_default() } else { at.trimmed() };
-        out.step_started(at, title, None, previous);
-    } else if script_ended && out.has_failed_step() {
-        out.step_started(at, "", None, Outcome::Unknown);
+        out.step_began(at, title, None, previous);
+    } else if by_script.is_some() {
+        out.step_began(at, "", None, Outcome::Unknown);
     }
 }

@@ -1,6 +1,7 @@
 //! A CI service stopping a job from outside: a time limit, a cancellation, a lost runner, a full log.
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
+use crate::engine::event::Event;
 use crate::engine::finding::{Found, Strength};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
@@ -43,10 +44,10 @@ static LOST: Pattern = Pattern::list(
 ^The job exceeded the maximum log length|^The log length has exceeded the limit",
 );
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if pattern!(r"^Job's log exceeded limit of").is_match(text) {
-        return out.note("The CI service cut this log at its size limit, so the failure may be missing.");
+        return out.push(Event::Note("The CI service cut this log at its size limit, so the failure may be missing."));
     }
     let kind = match (TIME_LIMIT.is_match(text), LOST.is_match(text)) {
         (true, _) => Kind::Timeout,
@@ -58,5 +59,5 @@ fn read(at: At, out: &mut Findings) {
     let found =
         Found::new(at, "CI", kind, text).strength(Strength::Effect).details(advice).showing(was_doing, Role::Context);
     // A cancellation is how a time limit or a shutdown is carried out.
-    out.cause_or_follow_on(at, found, 10, |_, _| true);
+    out.cause(at, found.follows_within(10));
 }

@@ -1,25 +1,23 @@
 //! Jenkins. A freestyle job names the step that failed; a pipeline shows it only by what it skips afterwards.
 
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Outcome;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Pipeline]", "Finished:", "marked build"], read };
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     let text = at.text();
     if let Some(result) = pattern!(r"^Finished: (SUCCESS|FAILURE|UNSTABLE|ABORTED)$").group(text) {
-        out.job_ended(at, super::outcome_of(result == "SUCCESS"));
+        out.job_ended(at, Some(super::outcome_of(result == "SUCCESS")));
     } else if let Some(name) = pattern!(r"^Build step '(.*)' marked build as (?:failure|unstable)").group(text) {
-        out.step_ended(at, name, Outcome::Failed);
+        out.step_ended(at, Some(name), Outcome::Failed);
     } else if let Some(name) = pattern!(r"^\[Pipeline\] \{ \((.*)\)$").group(text) {
-        if !out.has_failed_step()
-            && let Some(verdict) = failure_before(at, name)
-        {
-            out.step_will_fail(verdict);
+        if let Some(verdict) = failure_before(at, name) {
+            out.job_failing(at, verdict);
         }
-        out.step_started(at, name, None, Outcome::Unknown);
+        out.step_began(at, name, None, Outcome::Unknown);
     }
 }
 

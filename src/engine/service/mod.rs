@@ -13,7 +13,7 @@ mod jenkins;
 mod taskcluster;
 mod travis;
 
-use super::assemble::Detector;
+use super::detect::Detector;
 use crate::report::Outcome;
 
 /// An interruption comes first, so that it is known when its line also ends the step.

@@ -1,7 +1,7 @@
 //! Taskcluster. The worker frames the task's own output, then uploads artifacts, then gives its verdict.
 
 use super::outcome_of;
-use crate::engine::assemble::{Detector, Findings};
+use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Outcome;
@@ -17,16 +17,15 @@ fn passed(at: At) -> Option<bool> {
         .map(|word| matches!(word, "Successful" | "SUCCEEDED"))
 }
 
-fn read(at: At, out: &mut Findings) {
+fn read(at: At, out: &mut Events) {
     if at.text() == "=== Task Starting ===" {
-        out.step_started(at, "The task", None, Outcome::Passed);
+        out.step_began(at, "The task", None, Outcome::Passed);
     } else if at.text() == "=== Task Finished ===" {
         // One worker gives its verdict before this line and another after.
         let verdict = at.all_above().take(12).chain(at.all_below()).find_map(|line| Some((line, passed(line)?)));
-        match verdict {
-            Some((line, false)) if out.step_name().is_some() => out.step_will_fail(line),
-            _ => {}
+        if let Some((line, false)) = verdict {
+            out.step_failing(line);
         }
-        out.job_ended(at, verdict.map_or(Outcome::Unknown, |(_, passed)| outcome_of(passed)));
+        out.job_ended(at, Some(verdict.map_or(Outcome::Unknown, |(_, passed)| outcome_of(passed))));
     }
 }

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use serde::{Deserialize, Serialize};
 
 use super::window::{Window, overwriting_end};
-use crate::engine::scan::{Hits, Sleepers, Triggers};
+use crate::engine::scan::{DetectorSet, Hits, Triggers};
 use crate::limits::{LINE_BYTES, LINES_BEHIND};
 
 /// The most that one call of [`Backlog::append`] takes, which bounds what a line can hold beyond its two ends.
@@ -18,7 +18,7 @@ pub(crate) struct Backlog {
     /// Where each whole line starts, then where the unfinished one does.
     starts: Vec<u32>,
     first_number: u64,
-    wakes: VecDeque<(u64, Sleepers)>,
+    wakes: VecDeque<(u64, DetectorSet)>,
     hits: Hits,
     clipped: Option<(u64, u64)>,
 }
@@ -60,7 +60,7 @@ impl Backlog {
             for &(at, woken) in &hits.wakes {
                 passed += hits.newlines[passed..].iter().take_while(|&&newline| newline < at).count();
                 match self.wakes.back_mut() {
-                    Some((number, sleepers)) if *number == next_number + passed as u64 => *sleepers |= woken,
+                    Some((number, triggered)) if *number == next_number + passed as u64 => *triggered |= woken,
                     _ => self.wakes.push_back((next_number + passed as u64, woken)),
                 }
             }
@@ -133,7 +133,7 @@ pub(crate) struct Batch {
     starts: Vec<u32>,
     first_number: u64,
     /// The lines to show, and to whom.
-    pub wakes: Vec<(u64, Sleepers)>,
+    pub wakes: Vec<(u64, DetectorSet)>,
     /// The last line to show. Those after it are there to be read on to.
     pub last: u64,
 }

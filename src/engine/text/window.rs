@@ -185,6 +185,11 @@ impl<'w> At<'w> {
         (1..self.number).rev().map_while(move |number| self.window.get(number))
     }
 
+    /// The line with this number, if it is within reach.
+    pub fn nearby(self, number: u64) -> Option<At<'w>> {
+        self.window.get(number)
+    }
+
     pub fn next(self) -> Option<At<'w>> {
         self.window.neighbour(self, 1)
     }

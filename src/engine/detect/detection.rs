@@ -1,0 +1,107 @@
+//! Shows lines to the detectors, and passes their events on to the fold.
+
+use super::{Detector, Events};
+use crate::engine::assemble::{Finder, Fold};
+use crate::engine::finding::{Strength, evidence};
+use crate::engine::general::{self, Ending, LoudLines};
+use crate::engine::scan::{DetectorSet, Triggers};
+use crate::engine::text::At;
+use crate::report::{Evidence, LogReport, Role, Span};
+
+/// Lines shown of a log's end.
+const ENDING_LINES: usize = 20;
+
+pub(crate) struct Detectors {
+    list: Vec<&'static Detector>,
+    /// How many of the list are CI services, which also see lines that another detector has read.
+    services: usize,
+    triggers: Triggers,
+}
+
+impl Detectors {
+    /// The first of `tools` to read a line has it.
+    pub fn new(services: &'static [Detector], tools: &[&'static [Detector]]) -> Self {
+        let list: Vec<_> = services.iter().chain(tools.iter().copied().flatten()).collect();
+        let triggers = Triggers::new(list.iter().map(|detector| detector.triggers));
+        Self { list, services: services.len(), triggers }
+    }
+
+    pub fn triggers(&self) -> &Triggers {
+        &self.triggers
+    }
+
+    fn show(&self, at: At, triggered: DetectorSet, out: &mut Events) {
+        for index in triggered.take_while(|&index| index < self.list.len()) {
+            if index >= self.services && out.has_read(at) {
+                return;
+            }
+            (self.list[index].read)(at, out);
+        }
+    }
+}
+
+/// One log's way from lines to a report.
+#[derive(Clone)]
+pub(crate) struct Detection {
+    detectors: &'static Detectors,
+    events: Events,
+    loud: LoudLines,
+    fold: Fold,
+}
+
+impl Detection {
+    pub fn new(detectors: &'static Detectors) -> Self {
+        Self { detectors, events: Events::default(), loud: LoudLines::default(), fold: Fold::default() }
+    }
+
+    pub fn list_at_most(&mut self, failures: usize) {
+        self.fold.list_at_most(failures);
+    }
+
+    /// Shows a line to the detectors whose triggers it holds.
+    pub fn read(&mut self, at: At, triggered: DetectorSet) {
+        self.detectors.show(at, triggered, &mut self.events);
+        for event in self.events.take() {
+            self.fold.apply(event, &mut Around { at, loud: &mut self.loud });
+        }
+    }
+
+    pub fn log_ended(&mut self, at: At) {
+        self.fold.log_ended(at.number, at.time(), &mut Around { at, loud: &mut self.loud });
+    }
+
+    pub fn into_report(self, lines: u64) -> LogReport {
+        self.fold.into_report(lines)
+    }
+}
+
+/// The general finder, at work on the lines around `at`.
+struct Around<'a, 'w> {
+    at: At<'w>,
+    loud: &'a mut LoudLines,
+}
+
+impl Finder for Around<'_, '_> {
+    fn consider(&mut self, line: u64) {
+        self.at.nearby(line).into_iter().for_each(|line| self.loud.consider(line));
+    }
+
+    fn forget(&mut self) {
+        *self.loud = LoudLines::default();
+    }
+
+    fn read_ending(&mut self, lines: Span, parsed: &dyn Fn(u64) -> Option<Strength>) -> Ending {
+        let mut ending = general::read_ending(self.at.nearby(lines.last).unwrap_or(self.at), lines.first, parsed);
+        std::mem::take(self.loud).merge(lines, &mut ending);
+        ending
+    }
+
+    fn last_lines(&self, last: u64) -> Vec<Evidence> {
+        let last = self.at.nearby(last).unwrap_or(self.at);
+        let lines = std::iter::once(last).chain(last.all_above()).take(10 * ENDING_LINES);
+        let lines = lines.filter(|line| line.text().contains(char::is_alphanumeric) && !line.is_fence());
+        let mut lines: Vec<_> = lines.take(ENDING_LINES).map(|line| evidence(line, 0, Role::Context)).collect();
+        lines.reverse();
+        lines
+    }
+}

@@ -1,0 +1,33 @@
+//! The fingerprints that the first release gave, so that one that a user stored still finds its bug.
+//!
+//! This folder is frozen. So are the masks that it shares with today's keys: improve a key by adding a step before them.
+
+mod frames;
+mod recipe;
+
+use super::{OWN_ENDING, of};
+use crate::engine::finding::Found;
+use crate::report::{Cause, KeyPart, Kind};
+
+/// The tools that have had a parser only since. The first release took their line for a guess.
+const NEWER_TOOLS: &[&str] = &[];
+
+/// Those that differ from the fingerprint of `key`.
+pub(crate) fn former(found: &Found, key: &[KeyPart]) -> Vec<String> {
+    let line = found.evidence.first().map_or("", |line| line.text.trim());
+    let guess = (found.cause.kind != Kind::Test
+        && (found.cause.tool.is_empty() || NEWER_TOOLS.contains(&&*found.cause.tool)))
+    .then(|| Cause { message: line.to_owned(), ..Cause::default() });
+    // Its keys went by the kind as worded.
+    let worded = found.worded_kind.map(|kind| Cause { kind, ..found.cause.clone() });
+    let cause = worded.as_ref().unwrap_or(&found.cause);
+    let relocated = frames::relocated(cause);
+    let ending = key.iter().filter(|part| part.role == OWN_ENDING);
+    let mut all = vec![of(key)];
+    for cause in [Some(cause), Some(&found.cause), relocated.as_ref(), guess.as_ref()].into_iter().flatten() {
+        let mut key = recipe::key(&super::key::without_secrets(cause));
+        key.extend(ending.clone().cloned());
+        all.extend(Some(of(&key)).filter(|fingerprint| !key.is_empty() && !all.contains(fingerprint)));
+    }
+    all.split_off(1)
+}
