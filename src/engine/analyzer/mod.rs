@@ -53,7 +53,7 @@ impl Analyzer {
     #[doc(hidden)]
     pub fn listing_at_most(name: impl Into<String>, mode: Mode, most: usize) -> Self {
         let mut reader = Reader::new(mode);
-        reader.detection.list_at_most(most);
+        reader.folding.assembly.list_at_most(most);
         Self { scanner: Scanner::new(name.into(), mode), reader: ThreadedReader::new(reader) }
     }
 

@@ -1,84 +1,100 @@
-//! Gives a long log's [`Reader`] a thread of its own, beside the scan.
+//! Gives each stage of a long log's [`Reader`] a thread of its own, beside the scan.
 
-use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use super::Reader;
+use super::reader::{Detecting, Folding, Reader};
 use crate::engine::text::Batch;
 use crate::limits::{WAITING_BATCH_BYTES, WAITING_BATCHES};
 use crate::report::LogReport;
 
 pub(super) struct ThreadedReader {
-    reader: Arc<Mutex<Reader>>,
-    thread: Option<Thread>,
+    detecting: Arc<Mutex<Detecting>>,
+    folding: Arc<Mutex<Folding>>,
+    threads: Option<Threads>,
 }
 
-struct Thread {
-    batches: SyncSender<Batch>,
+struct Threads {
+    batches: Sender<Batch>,
     spent: Receiver<Batch>,
-    /// The bytes of the batches that have not been taken back.
-    queued: usize,
-    handle: JoinHandle<()>,
+    /// The batches that have not been taken back, and their bytes.
+    waiting: (usize, usize),
+    handles: [JoinHandle<()>; 2],
 }
 
 impl ThreadedReader {
-    pub fn new(reader: Reader) -> Self {
-        Self { reader: Arc::new(Mutex::new(reader)), thread: None }
+    pub fn new(Reader { detecting, folding }: Reader) -> Self {
+        Self { detecting: Arc::new(Mutex::new(detecting)), folding: Arc::new(Mutex::new(folding)), threads: None }
     }
 
     /// Takes a batch, and gives back one that has been read, whose memory can be used again.
     pub fn read(&mut self, batch: Batch) -> Option<Batch> {
-        self.thread = self.thread.take().or_else(|| Thread::spawn(Arc::clone(&self.reader)));
-        if let Some(thread) = &mut self.thread {
-            return thread.exchange(batch);
+        self.threads = self.threads.take().or_else(|| self.spawn());
+        if let Some(threads) = &mut self.threads {
+            return threads.exchange(batch);
         }
-        lock(&self.reader).read(&batch);
+        lock(&self.folding).read(&batch, lock(&self.detecting).read(&batch));
         Some(batch)
     }
 
     pub fn snapshot(&self) -> LogReport {
-        lock(&self.reader).snapshot()
+        lock(&self.folding).snapshot()
     }
 
     pub fn finish(self, last: &Batch) -> LogReport {
-        if let Some(Thread { batches, handle, .. }) = self.thread {
+        if let Some(Threads { batches, handles, .. }) = self.threads {
             drop(batches);
-            handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            for handle in handles {
+                handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            }
         }
-        let reader = Arc::into_inner(self.reader).expect("the thread has ended");
-        reader.into_inner().unwrap_or_else(PoisonError::into_inner).finish(last)
+        Reader { detecting: take_back(self.detecting), folding: take_back(self.folding) }.finish(last)
+    }
+
+    /// `None` where there are no threads, as in a browser.
+    fn spawn(&self) -> Option<Threads> {
+        let (batches, scanned) = channel();
+        let (detected, first) = stage(&self.detecting, scanned, |detecting, batch| (detecting.read(&batch), batch))?;
+        let (spent, second) = stage(&self.folding, detected, |folding, (reported, batch)| {
+            folding.read(&batch, reported);
+            batch
+        })?;
+        Some(Threads { batches, spent, waiting: (0, 0), handles: [first, second] })
     }
 }
 
-impl Thread {
-    /// `None` where there are no threads, as in a browser.
-    fn spawn(reader: Arc<Mutex<Reader>>) -> Option<Self> {
-        let ((batches, waiting), (give_back, spent)) = (sync_channel::<Batch>(WAITING_BATCHES), channel());
-        let work = move || {
-            for batch in waiting {
-                lock(&reader).read(&batch);
-                let _ = give_back.send(batch);
-            }
-        };
-        Some(Self { batches, spent, queued: 0, handle: std::thread::Builder::new().spawn(work).ok()? })
-    }
-
-    /// The channels fail only if the thread has panicked, which [`ThreadedReader::finish`] passes on.
+impl Threads {
+    /// The channels fail only if a thread has panicked, which [`ThreadedReader::finish`] passes on.
     fn exchange(&mut self, batch: Batch) -> Option<Batch> {
-        self.queued += batch.bytes();
+        let is_full = |(batches, bytes)| batches > WAITING_BATCHES || bytes > WAITING_BATCH_BYTES;
+        self.waiting = (self.waiting.0 + 1, self.waiting.1 + batch.bytes());
         self.batches.send(batch).ok()?;
         loop {
-            let is_full = self.queued > WAITING_BATCH_BYTES;
-            let spent = if is_full { self.spent.recv().ok()? } else { self.spent.try_recv().ok()? };
-            self.queued -= spent.bytes();
-            if self.queued <= WAITING_BATCH_BYTES {
+            let spent = if is_full(self.waiting) { self.spent.recv().ok()? } else { self.spent.try_recv().ok()? };
+            self.waiting = (self.waiting.0 - 1, self.waiting.1 - spent.bytes());
+            if !is_full(self.waiting) {
                 return Some(spent);
             }
         }
     }
 }
 
-fn lock(reader: &Mutex<Reader>) -> MutexGuard<'_, Reader> {
-    reader.lock().unwrap_or_else(PoisonError::into_inner)
+/// Starts a thread that does `work` on each of `inputs`, and returns its outputs.
+fn stage<S: Send + 'static, I: Send + 'static, O: Send + 'static>(
+    state: &Arc<Mutex<S>>,
+    inputs: Receiver<I>,
+    work: fn(&mut S, I) -> O,
+) -> Option<(Receiver<O>, JoinHandle<()>)> {
+    let (state, (sender, outputs)) = (Arc::clone(state), channel());
+    let run = move || inputs.into_iter().for_each(|input| drop(sender.send(work(&mut lock(&state), input))));
+    Some((outputs, std::thread::Builder::new().spawn(run).ok()?))
+}
+
+fn lock<S>(state: &Mutex<S>) -> MutexGuard<'_, S> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn take_back<S>(state: Arc<Mutex<S>>) -> S {
+    Arc::into_inner(state).expect("its thread has ended").into_inner().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,10 +2,11 @@
 
 use super::{Detector, Events};
 use crate::engine::assemble::{Finder, Fold};
+use crate::engine::event::Event;
 use crate::engine::finding::{Strength, evidence};
 use crate::engine::general::{self, Ending, LoudLines};
 use crate::engine::scan::{DetectorSet, Triggers};
-use crate::engine::text::At;
+use crate::engine::text::{At, Window};
 use crate::report::{Evidence, LogReport, Role, Span};
 
 /// Lines shown of a log's end.
@@ -40,34 +41,47 @@ impl Detectors {
     }
 }
 
-/// One log's way from lines to a report.
-#[derive(Clone)]
+/// Events, each with the line whose detector reported it.
+pub(crate) type Reported = Vec<(u64, Event)>;
+
+/// One log's way from lines to events.
 pub(crate) struct Detection {
     detectors: &'static Detectors,
     events: Events,
-    loud: LoudLines,
-    fold: Fold,
 }
 
 impl Detection {
     pub fn new(detectors: &'static Detectors) -> Self {
-        Self { detectors, events: Events::default(), loud: LoudLines::default(), fold: Fold::default() }
+        Self { detectors, events: Events::default() }
     }
 
+    /// Shows a line to the detectors whose triggers it holds.
+    pub fn read(&mut self, at: At, triggered: DetectorSet, reported: &mut Reported) {
+        self.detectors.show(at, triggered, &mut self.events);
+        reported.extend(self.events.take().map(|event| (at.number, event)));
+    }
+}
+
+/// One log's way from events to a report.
+#[derive(Clone, Default)]
+pub(crate) struct Assembly {
+    loud: LoudLines,
+    fold: Fold,
+}
+
+impl Assembly {
     pub fn list_at_most(&mut self, failures: usize) {
         self.fold.list_at_most(failures);
     }
 
-    /// Shows a line to the detectors whose triggers it holds.
-    pub fn read(&mut self, at: At, triggered: DetectorSet) {
-        self.detectors.show(at, triggered, &mut self.events);
-        for event in self.events.take() {
-            self.fold.apply(event, &mut Around { at, loud: &mut self.loud });
+    pub fn apply(&mut self, window: &Window, reported: Reported) {
+        for (line, event) in reported {
+            self.fold.apply(event, &mut Around { window, line, loud: &mut self.loud });
         }
     }
 
-    pub fn log_ended(&mut self, at: At) {
-        self.fold.log_ended(at.number, at.time(), &mut Around { at, loud: &mut self.loud });
+    pub fn log_ended(&mut self, window: &Window, line: u64) {
+        self.fold.log_ended(line, window.focus(line).time(), &mut Around { window, line, loud: &mut self.loud });
     }
 
     pub fn into_report(self, lines: u64) -> LogReport {
@@ -75,15 +89,22 @@ impl Detection {
     }
 }
 
-/// The general finder, at work on the lines around `at`.
-struct Around<'a, 'w> {
-    at: At<'w>,
+/// The general finder, at work on the lines around `line`.
+struct Around<'a, 't> {
+    window: &'a Window<'t>,
+    line: u64,
     loud: &'a mut LoudLines,
+}
+
+impl<'a> Around<'a, '_> {
+    fn at(&self) -> At<'a> {
+        self.window.focus(self.line)
+    }
 }
 
 impl Finder for Around<'_, '_> {
     fn consider(&mut self, line: u64) {
-        self.at.nearby(line).into_iter().for_each(|line| self.loud.consider(line));
+        self.at().nearby(line).into_iter().for_each(|line| self.loud.consider(line));
     }
 
     fn forget(&mut self) {
@@ -91,13 +112,13 @@ impl Finder for Around<'_, '_> {
     }
 
     fn read_ending(&mut self, lines: Span, parsed: &dyn Fn(u64) -> Option<Strength>) -> Ending {
-        let mut ending = general::read_ending(self.at.nearby(lines.last).unwrap_or(self.at), lines.first, parsed);
+        let mut ending = general::read_ending(self.at().nearby(lines.last).unwrap_or(self.at()), lines.first, parsed);
         std::mem::take(self.loud).merge(lines, &mut ending);
         ending
     }
 
     fn last_lines(&self, last: u64) -> Vec<Evidence> {
-        let last = self.at.nearby(last).unwrap_or(self.at);
+        let last = self.at().nearby(last).unwrap_or(self.at());
         let lines = std::iter::once(last).chain(last.all_above()).take(10 * ENDING_LINES);
         let lines = lines.filter(|line| line.text().contains(char::is_alphanumeric) && !line.is_fence());
         let mut lines: Vec<_> = lines.take(ENDING_LINES).map(|line| evidence(line, 0, Role::Context)).collect();

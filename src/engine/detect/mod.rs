@@ -4,7 +4,7 @@ mod detection;
 mod events;
 mod running;
 
-pub(crate) use detection::{Detection, Detectors};
+pub(crate) use detection::{Assembly, Detection, Detectors, Reported};
 pub(crate) use events::Events;
 
 use crate::engine::text::At;
