@@ -20,7 +20,6 @@ pub struct LogReport {
     /// Ranked, the likeliest root cause first.
     pub failures: Vec<Failure>,
     /// Whether the log has more failures than are listed.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_cut: bool,
     /// What looks like a failure but did not fail the job.
     pub tolerated: Vec<Failure>,
