@@ -287,7 +287,16 @@ pub const COMMENT_CHARS: usize = 65_000;
 /// Characters in the address of a filled-in issue. Servers refuse 8,192, and a login page escapes it once more.
 pub const ISSUE_URL_CHARS: usize = 6_000;
 
-/// Different secrets that are listed, and looked for in other lines. Those beyond are still masked where they stand out.
+/// Bytes of secrets of each kind that are followed from one line to others: 100,000 tokens. Past it, the sender is warned.
+pub const LEARNT_BYTES: usize = 4 << 20;
+
+/// Bytes on each side of an ellipsis in which a part of a secret is sought.
+pub const CUT_SECRET_BYTES: usize = 1_024;
+
+/// Random-looking values that the sender is warned of. A log with more is full of ids.
+pub const SUSPECTS: usize = 20;
+
+/// Different secrets that are listed for the sender. Those beyond are masked all the same.
 pub const REMEMBERED_SECRETS: usize = 2_000;
 
 /// Bytes of a log in one section of a saved file, which is what reading it holds at once.
@@ -331,7 +340,7 @@ pub const OWN_RULE_BYTES: usize = 256 << 10;
 /// Bytes of one line that are held for rules to read, across chunks.
 pub const RULE_LINE_BYTES: usize = 16 << 20;
 
-/// Hits of one rule that are kept for a log: half from its start, half from its end.
+/// Hits of one step of a rule that are kept for a log: half from its start, half from its end.
 pub const RULE_HITS: usize = 500;
 
 /// Characters shown of a line that a rule matched.
@@ -343,6 +352,9 @@ pub const RULE_NESTING: usize = 4;
 /// Memory for the one pattern that stands for all rules. Past it, each rule reads each line, which is only slower.
 pub const RULES_GATE_BYTES: usize = 16 << 20;
 
+/// Steps of rules that one pattern stands for. With more, its automaton may outgrow its cache.
+pub const RULES_GATE_STEPS: usize = 32;
+
 /// Bytes of a line that a drafted rule quotes. Long lines end in values that vary.
 pub const DRAFT_CHARS: usize = 200;
 
@@ -351,6 +363,9 @@ pub const DOTNET_LINES: u64 = 100_000;
 
 /// Logs in the history, which is grouped in memory. The first added are forgotten first.
 pub const HISTORY_LOGS: usize = 10_000;
+
+/// Bytes of logs that are read for their secrets before the page hears what the history says of them. Larger ones are stored later.
+pub const HISTORY_AWAITED_BYTES: u64 = 16 << 20;
 
 /// Failures remembered of one log, from the best ranked.
 pub const HISTORY_FAILURES: usize = 50;

@@ -15,7 +15,7 @@ const CRATE: Rules = &[
     ("report", ""),
     ("engine", "report"),
     ("source", "report"),
-    ("triage", "report engine"),
+    ("triage", "report engine link export"),
     ("read", "report engine source triage"),
     ("link", "report"),
     ("export", "report engine link"),
@@ -28,7 +28,7 @@ const CRATE: Rules = &[
 const ENGINE: Rules = &[
     ("pattern", ""),
     ("scan", ""),
-    ("redact", "pattern"),
+    ("redact", "pattern text"),
     ("text", "pattern scan"),
     ("finding", "pattern text"),
     ("event", "text finding"),

@@ -5,6 +5,7 @@ mod http;
 mod inputs;
 mod join;
 mod json;
+mod output;
 mod progress;
 mod read;
 mod received;
@@ -49,20 +50,22 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
         return Err("no log given. Name a file, or pipe a log in; `faultline --help` has examples".to_owned());
     }
 
-    let spool = args.share.prepare()?;
+    let spool = args.share.prepare(&args.inputs.iter().chain(args.triage.files()).collect::<Vec<_>>())?;
     let triage = args.triage.prepare()?;
     let mode = if args.without_parsers { Mode::WithoutParsers } else { Mode::Normal };
-    let mut read = read::all(&args.inputs, mode, spool.as_ref(), &|| triage.watcher());
+    let mut read = read::all(&args.inputs, mode, spool.as_ref(), &|| args.share.surveying(triage.watcher()));
     stderr::omissions(&read.omissions);
     let status = if read.omissions.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNREADABLE) };
     if read.logs.is_empty() && read.received.is_empty() && !(args.json && status == ExitCode::SUCCESS) {
         return Ok(status);
     }
-    let logs = read.logs.drain(..).map(|(log, ())| log).collect();
+    let (logs, learnt): (_, Vec<_>) = read.logs.drain(..).unzip();
     let (shared, texts) = join::join(logs, read.texts, read.received, &triage);
     let report = &shared.report;
 
-    if let Some(text) = args.share.share(&Sharing { shared: &shared, spool: spool.as_ref(), texts: &texts })? {
+    if let Some(text) =
+        args.share.share(&Sharing { shared: &shared, spool: spool.as_ref(), texts: &texts, learnt: &learnt })?
+    {
         print(io::stdout(), |out| out.write_all(text.as_bytes()))?;
     } else if args.json {
         print(io::stdout(), |out| json::write(out, report, &read.omissions))?;

@@ -1,18 +1,20 @@
 //! The options that share a report: links, Markdown, issues and files.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap::{ValueEnum, ValueHint};
 
+use super::output::{self, Format};
+use super::read::Watcher;
 use super::spool::{Kept, Spool};
 use super::stderr;
-use crate::export::{self, Export, Tracker, saved};
+use crate::engine::redact::{Learnt, Redactor, Survey};
+use crate::export::{self, Export, Link, Parcel, Tracker, saved};
 use crate::limits::{LINE_BYTES, NOTE_CHARS};
 use crate::link::Base;
 use crate::report::format::count;
-use crate::report::{Evidence, Extent, Mask, Masking, Shared, Span};
+use crate::report::{Evidence, Extent, LogReport, Mask, Masking, Scope, Shared, Span, View};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Sharing (secrets, e-mail addresses and user names are masked)")]
@@ -44,6 +46,14 @@ pub(super) struct Options {
     /// The address of the Faultline page that links open
     #[arg(long, value_name = "URL", env = "FAULTLINE_URL", hide_env_values = true, value_hint = ValueHint::Url)]
     base: Option<String>,
+
+    /// Share only this failure: its number in the report, or its fingerprint [default for an issue or a comment: 1]
+    #[arg(long, value_name = "WHICH")]
+    failure: Option<String>,
+
+    /// Describe this occurrence of that failure, counted from 1
+    #[arg(long, value_name = "NUMBER", requires = "failure")]
+    occurrence: Option<usize>,
 
     /// How much of the logs a link holds
     #[arg(long, value_name = "WHAT", default_value = "evidence")]
@@ -79,71 +89,138 @@ pub(super) struct Sharing<'a> {
     pub shared: &'a Shared,
     pub spool: Option<&'a Spool>,
     pub texts: &'a [Option<Kept>],
+    /// What the logs gave away.
+    pub learnt: &'a [Learnt],
 }
 
 impl Options {
-    /// Call before the logs are read. It checks the options, and makes a place for the text if they need it.
-    pub fn prepare(&self) -> Result<Option<Spool>, String> {
+    /// Call before the `inputs` are read. It checks the options, and makes a place for the text if they need it.
+    pub fn prepare(&self, inputs: &[&PathBuf]) -> Result<Option<Spool>, String> {
         if self.prints() {
             self.base()?;
         }
-        let needs_text = self.html.is_some() || self.save.is_some() || self.include != Include::Evidence;
+        if self.failure.is_some() && !self.shares() {
+            return Err("--failure chooses what is shared. Add --link, --markdown or another way to share".to_owned());
+        }
+        if self.html.is_some() && self.html == self.save {
+            return Err("--save would replace the file that --html writes. Give each its own name".to_owned());
+        }
+        self.html.iter().try_for_each(|path| output::check(Format::Html, path, inputs))?;
+        self.save.iter().try_for_each(|path| output::check(Format::Saved, path, inputs))?;
+        let has_file = self.html.is_some() || self.save.is_some();
+        let needs_text = has_file || self.occurrence.is_some() || self.include != Include::Evidence;
         let spool = needs_text.then(Spool::new).transpose();
         spool.map_err(|error| format!("could not make a temporary file: {error}; set TMPDIR to a writable folder"))
     }
 
+    /// Reads a log for its secrets beside `watcher`, if anything will be shared.
+    pub fn surveying<W>(&self, watcher: W) -> Surveying<W> {
+        Surveying(watcher, self.shares().then(Survey::default))
+    }
+
     /// Writes the files that were asked for. Returns what to print in place of the report, if anything.
     pub fn share(&self, sharing: &Sharing) -> Result<Option<String>, String> {
+        if !self.shares() {
+            return Ok(None);
+        }
         let masking = Masking { hide: self.mask.clone(), show: self.unmask.clone() };
-        let shared = || {
-            let mut shared = sharing.shared.clone();
-            shared.view.note = self.note.clone().unwrap_or(shared.view.note);
-            shared
+        let redactor = || Redactor::knowing(&masking, sharing.learnt);
+        let chosen = Shared { view: self.view(sharing.shared)?, ..sharing.shared.clone() };
+        let parcel = |is_one| Parcel::new(chosen.clone(), if is_one { Scope::Failure } else { Scope::Everything });
+        let export = |is_one, extent| match sharing.with_lines(parcel(is_one), extent) {
+            Ok(parcel) => Ok(Export::of(parcel, redactor())),
+            Err(error) => Err(format!("could not read a log again: {error}")),
         };
-        let export = |extent| {
-            let shared = sharing.with_lines(shared(), extent);
-            shared
-                .map(|shared| Export::new(shared, &masking))
-                .map_err(|error| format!("could not read a log again: {error}"))
-        };
-        let unwritten = |path: &Path, error| format!("could not write {}: {error}", path.display());
         if let Some(path) = &self.html {
-            let export = export(Extent::Whole)?;
-            fs::write(path, export.html()).map_err(|error| unwritten(path, error))?;
+            let export = export(self.failure.is_some(), Extent::Whole)?;
+            output::write(path, |out| out.write_all(export.html().as_bytes()))?;
             count_masks(export.masks(), &path.to_string_lossy());
         }
         if let Some(path) = &self.save {
-            let masks = sharing.save(shared(), &masking, path).map_err(|error| unwritten(path, error))?;
+            let masks = output::write(path, |out| sharing.save(parcel(self.failure.is_some()), redactor(), out))?;
             count_masks(&masks, &path.to_string_lossy());
         }
         if !self.prints() {
+            redactor().is_overwhelmed().then(|| stderr::warning(export::TOO_MANY_SECRETS));
             return Ok(None);
         }
-
         if sharing.shared.report.logs.iter().all(|log| log.lines == 0) {
             stderr::warning("the log is empty. Check the command that should have printed it");
         }
-        let base = self.base()?;
-        let mut export = export(self.include.into())?;
-        let link = match self.include {
-            Include::Evidence => export.link(&base),
-            Include::Context => export.link_with_context(&base),
-            Include::All => {
-                export.whole_link(&base).map_err(|why| format!("{why}; try --include context, or --save FILE"))?
+        let is_one = self.failure.is_some() || self.seen_again || self.issue.is_some();
+        self.text(export(is_one, self.include.into())?).map(Some)
+    }
+
+    /// The sender's view, turned to the failure and the occurrence that were asked for.
+    fn view(&self, Shared { report, view, .. }: &Shared) -> Result<View, String> {
+        let mut view = view.clone();
+        if let Some(which) = &self.failure {
+            let numbered = which.parse::<usize>().ok().and_then(|number| report.groups.get(number.checked_sub(1)?));
+            let named = report.groups.iter().find(|group| {
+                let failures = || group.failures(&report.logs).map(|(_, failure)| failure);
+                let aliases = failures().flat_map(|it| &it.aliases).map(|alias| &alias.fingerprint);
+                let mut all = failures().map(|it| &it.fingerprint).chain(aliases).chain([&group.fingerprint]);
+                all.any(|fingerprint| fingerprint == which)
+            });
+            let group = numbered.or(named).ok_or_else(|| {
+                let failures = count(report.groups.len() as u64, "failure");
+                format!("--failure {which}: the report has {failures}, and none has that number or fingerprint")
+            })?;
+            // What a link's sender wrote and selected was about their failure.
+            if view.failure.as_ref().unwrap_or(&report.groups[0].fingerprint) != &group.fingerprint {
+                view = View { log: group.members[0].log, ..View::default() };
             }
+            view.failure = Some(group.fingerprint.clone());
+            if let Some(number) = self.occurrence {
+                let mut all = group.members.iter().flat_map(|member| {
+                    let occurrences = member.find(&report.logs).map_or(0, |(_, failure)| failure.occurrences.len());
+                    (0..occurrences).map(|occurrence| (member.log, occurrence))
+                });
+                let listed = count(all.clone().count() as u64, "occurrence");
+                (view.log, view.occurrence) = (number.checked_sub(1).and_then(|index| all.nth(index)))
+                    .ok_or_else(|| format!("--occurrence {number}: that failure has {listed}"))?;
+            }
+        }
+        Ok(View { note: self.note.clone().unwrap_or(view.note), ..view })
+    }
+
+    /// What to print. All that the sender should know of it goes to standard error.
+    fn text(&self, mut export: Export) -> Result<String, String> {
+        let base = self.base()?;
+        let (text, link) = if let Some(tracker) = &self.issue {
+            let (address, link) = export.issue(tracker, &base);
+            offer_comment(&export, &link);
+            (address + "\n", link)
+        } else {
+            let link = match self.include {
+                Include::Evidence => export.link(&base),
+                Include::Context => export.link_with_context(&base),
+                Include::All => {
+                    export.whole_link(&base).map_err(|why| format!("{why}; try --include context, or --save FILE"))?
+                }
+            };
+            let text = match (self.markdown, self.seen_again) {
+                (true, _) => export.markdown(&link),
+                (_, true) => export.seen_again(&link),
+                _ => format!("{}\n", link.url),
+            };
+            (text, link)
         };
         count_masks(&link.masks, "the link");
+        export.omissions(&link, self.include != Include::Evidence).iter().for_each(|omission| stderr::note(omission));
+        for warning in export.warnings(&export.suspects(&link)) {
+            stderr::warning(&format!("{warning} To hide one, give it to --mask"));
+        }
         if base.is_local() {
             stderr::warning(&format!(
                 "the link opens {base}, which colleagues cannot reach; name a public page with --base URL or FAULTLINE_URL"
             ));
         }
-        Ok(Some(match &self.issue {
-            Some(tracker) => export.issue_url(tracker, &base) + "\n",
-            None if self.markdown => export.markdown(&link),
-            None if self.seen_again => export.seen_again(&link),
-            None => link.url + "\n",
-        }))
+        Ok(text)
+    }
+
+    fn shares(&self) -> bool {
+        self.prints() || self.html.is_some() || self.save.is_some()
     }
 
     fn prints(&self) -> bool {
@@ -169,15 +246,45 @@ impl From<Include> for Extent {
     }
 }
 
-impl Sharing<'_> {
-    fn text(&self, log: usize) -> Option<(&Spool, &Kept)> {
-        self.spool.zip(self.texts[log].as_ref())
+/// A known failure has an issue already.
+fn offer_comment(export: &Export, link: &Link) {
+    let failures = link.shared.report.logs.iter().flat_map(|log| &log.failures);
+    if let Some(known) = failures.flat_map(|failure| &failure.matches).find(|known| !known.own) {
+        let place = known.url.as_ref().map(|url| format!(" at {url}")).unwrap_or_default();
+        stderr::note(&format!(
+            "this failure is known as “{}”{place}. In place of a new issue, post this comment (--seen-again prints it):",
+            known.label
+        ));
+        // Markdown is defused already. With standard error closed there is nobody left to tell.
+        let _ = write!(io::stderr(), "\n{}\n", export.seen_again(link));
+    }
+}
+
+/// Another watcher, and a survey of the same log.
+pub(super) struct Surveying<W>(W, Option<Survey>);
+
+impl<W: Watcher<Output = ()>> Watcher for Surveying<W> {
+    type Output = Learnt;
+
+    fn push(&mut self, text: &[u8]) {
+        self.0.push(text);
+        self.1.iter_mut().for_each(|survey| survey.push(text));
     }
 
-    fn with_lines(&self, mut shared: Shared, extent: Extent) -> io::Result<Shared> {
-        let wanted = export::wanted_lines(&shared.report, &shared.view, extent);
-        for wanted in wanted.chunk_by(|one, next| one.log == next.log) {
-            let Some((spool, text)) = self.text(wanted[0].log) else { continue };
+    fn finish(self, report: &mut LogReport) -> Learnt {
+        self.0.finish(report);
+        self.1.map(Survey::finish).unwrap_or_default()
+    }
+}
+
+impl Sharing<'_> {
+    fn text(&self, parcel: &Parcel, log: usize) -> Option<(&Spool, &Kept)> {
+        self.spool.zip(self.texts[parcel.origins[log]].as_ref())
+    }
+
+    fn with_lines(&self, mut parcel: Parcel, extent: Extent) -> io::Result<Parcel> {
+        for wanted in parcel.wanted_lines(extent).chunk_by(|one, next| one.log == next.log) {
+            let Some((spool, text)) = self.text(&parcel, wanted[0].log) else { continue };
             let mut picker =
                 Picker { spans: wanted.iter().rev().map(|wanted| wanted.span).collect(), ..Picker::default() };
             spool.read(text, |chunk| {
@@ -186,20 +293,19 @@ impl Sharing<'_> {
             })?;
             // The last line may lack its end.
             picker.push(b"\n");
-            shared.report.logs[wanted[0].log].excerpt = picker.picked;
+            parcel.add_lines(wanted[0].log, picker.picked);
         }
-        Ok(shared)
+        Ok(parcel)
     }
 
-    fn save(&self, shared: Shared, masking: &Masking, path: &Path) -> io::Result<Vec<Mask>> {
-        let mut writer = saved::Writer::new(BufWriter::new(File::create(path)?), shared, masking)?;
-        for log in 0..self.texts.len() {
-            if let Some((spool, text)) = self.text(log) {
+    fn save(&self, parcel: Parcel, redactor: Redactor, out: &mut dyn Write) -> io::Result<Vec<Mask>> {
+        let mut writer = saved::Writer::masked_by(out, parcel.shared.clone(), redactor)?;
+        for log in 0..parcel.origins.len() {
+            if let Some((spool, text)) = self.text(&parcel, log) {
                 spool.read(text, |chunk| writer.push(log, chunk))?;
             }
         }
-        let (mut file, masks) = writer.finish()?;
-        file.flush().map(|()| masks)
+        Ok(writer.finish()?.1)
     }
 }
 

@@ -48,6 +48,10 @@ pub(super) struct Triage {
 }
 
 impl Options {
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.baseline.iter().chain(&self.known)
+    }
+
     /// Reads the files first, so that a mistake in one shows before a long log has been read.
     pub(super) fn prepare(&self) -> Result<Triage, String> {
         let mut issues: Vec<KnownIssue> = Vec::new();
@@ -55,7 +59,7 @@ impl Options {
             issues.extend(read_known(path).map_err(|cause| format!("--known {}: {cause}", path.display()))?);
         }
         let lines = Mutex::default();
-        let mut base = Vec::new();
+        let (mut base, mut stored) = (Vec::new(), Vec::new());
         if !self.baseline.is_empty() {
             let reading =
                 read::all(&self.baseline, Mode::Normal, None, &|| BaselineLog { lines: Lines::default(), all: &lines });
@@ -63,9 +67,11 @@ impl Options {
                 return Err(format!("--baseline {}: {}", lost.name, lost.cause));
             }
             base.extend(reading.logs.into_iter().map(|(log, ())| log));
-            base.extend(reading.received.into_iter().flat_map(|(_, received)| received.shared.report.logs));
+            stored.extend(reading.received.into_iter().flat_map(|(_, received)| received.shared.report.logs));
         }
-        let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
+        stored.iter_mut().for_each(|log| lines.add_stored(log));
+        base.append(&mut stored);
         Ok(Triage { rules: Arc::new(Rules::new(&issues).0), base, lines, fail_on: self.fail_on })
     }
 }
@@ -100,7 +106,7 @@ impl Triage {
     }
 
     pub(super) fn report(&self, mut logs: Vec<LogReport>, choices: &[Choice]) -> Report {
-        let baseline = self.has_baseline().then(|| baseline::compare(&mut logs, &self.base, &self.lines));
+        let baseline = self.has_baseline().then(|| baseline::compare(&mut logs, &self.base, &self.lines, choices));
         Report { baseline, ..crate::triage::group_with(logs, choices) }
     }
 

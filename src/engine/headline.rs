@@ -10,7 +10,7 @@ use crate::report::{Cause, Confidence, Kind};
 const TEST_CHARS: usize = 90;
 const PLACE_CHARS: usize = 60;
 
-pub(super) fn headline(cause: &Cause, confidence: Confidence) -> String {
+pub(crate) fn headline(cause: &Cause, confidence: Confidence) -> String {
     let statement = statement(cause);
     let text = match (cause.kind, &cause.test) {
         (Kind::Test | Kind::Timeout, Some(test)) => {

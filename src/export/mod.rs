@@ -5,6 +5,7 @@ mod defuse;
 mod html;
 mod lines;
 mod markdown;
+mod mask;
 mod parcel;
 mod pieces;
 mod plan;
@@ -15,6 +16,8 @@ mod tracker;
 
 pub use defuse::{defuse, is_unprintable};
 pub use lines::{Wanted, quote, wanted_lines};
+use mask::mask;
+pub(crate) use mask::{OWN_ENDING, key_again, masked_log};
 pub(crate) use parcel::Parcel;
 pub use preview::preview;
 pub use tracker::{Tracker, TrackerError};
@@ -26,6 +29,9 @@ use crate::limits::{
 use crate::link::{self, Base};
 use crate::report::format::count;
 use crate::report::{Mask, Masking, Scope, Shared, Span};
+
+pub(crate) const TOO_MANY_SECRETS: &str =
+    "The logs hold too many secrets to follow, so one that stands without its name may not be masked.";
 
 /// A report, masked, from which everything that is shared is made.
 pub struct Export {
@@ -63,7 +69,7 @@ impl Export {
     pub(crate) fn of(mut parcel: Parcel, mut redactor: Redactor) -> Self {
         parcel.turn_to_occurrence();
         let Parcel { mut shared, selected, .. } = parcel;
-        link::each_text(&mut shared, |text| redactor.learn(text));
+        mask::learn(&mut shared, &mut redactor);
         let masked = mask(shared.clone(), &mut redactor);
         Self { original: shared, masked, selected, masks: redactor.take_masks(), redactor }
     }
@@ -115,6 +121,24 @@ impl Export {
         link.shared.left_out.describe().into_iter().chain(context).collect()
     }
 
+    /// Values in `link` or in the Markdown that look random, and that nothing named as secrets.
+    pub(crate) fn suspects(&self, link: &Link) -> Vec<String> {
+        let markdown = markdown::fit(&self.masked, &self.selected, "", false, |_| true);
+        let quoted = markdown.lines().filter_map(|line| Some(line.split_once(" | ")?.1));
+        mask::unmasked_suspects(&link.shared, quoted)
+    }
+
+    /// Sentences for the sender on what may still be private. They quote too little to give it away.
+    pub(crate) fn warnings(&self, suspects: &[String]) -> Vec<String> {
+        let random = suspects.first().map(|first| match suspects.len() {
+            1 => format!("A random-looking value, {}…, is not masked and may be a secret.", &first[..4]),
+            many => {
+                format!("{many} random-looking values, such as {}…, are not masked and may be secrets.", &first[..4])
+            }
+        });
+        random.into_iter().chain(self.redactor.is_overwhelmed().then(|| TOO_MANY_SECRETS.to_owned())).collect()
+    }
+
     /// A title for an issue, as plain text.
     fn title(&self) -> String {
         defuse(&summary::title(&self.masked)).into_owned()
@@ -155,7 +179,7 @@ impl Export {
 
     /// The repository that the chosen failure's log names, if it does.
     pub fn tracker(&self) -> Option<Tracker> {
-        Tracker::of_view(&self.masked.report, &self.masked.view)
+        Tracker::of_view(&self.original.report, &self.original.view)
     }
 
     /// One page that needs no script, network or other file.
@@ -169,14 +193,4 @@ pub fn file_stem(shared: &Shared) -> String {
     summary::groups(shared)
         .next()
         .map_or("faultline-report".to_owned(), |group| format!("faultline-{}", group.fingerprint))
-}
-
-/// The one step that everything shared passes.
-fn mask(mut shared: Shared, redactor: &mut Redactor) -> Shared {
-    link::each_text(&mut shared, |text| {
-        if let std::borrow::Cow::Owned(masked) = redactor.redact(text) {
-            *text = masked;
-        }
-    });
-    shared
 }

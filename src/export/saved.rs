@@ -41,11 +41,15 @@ pub struct Writer<W: Write> {
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(out: W, mut shared: Shared, masking: &Masking) -> io::Result<Self> {
+    pub fn new(out: W, shared: Shared, masking: &Masking) -> io::Result<Self> {
+        Self::masked_by(out, shared, Redactor::new(masking))
+    }
+
+    /// With a `redactor` that has read the logs already, a secret is masked before the line that names it too.
+    pub(crate) fn masked_by(out: W, mut shared: Shared, mut redactor: Redactor) -> io::Result<Self> {
         let mut out = GzBuilder::new().comment(NAME).write(out, Compression::new(3));
         writeln!(out, "{NAME} {VERSION}")?;
-        let mut redactor = Redactor::new(masking);
-        link::each_text(&mut shared, |text| redactor.learn(text));
+        super::mask::learn(&mut shared, &mut redactor);
         Ok(Self { out, shared, redactor, log: None, pending: Vec::new() })
     }
 
@@ -101,12 +105,17 @@ impl<W: Write> Writer<W> {
 fn mask_line<'a>(redactor: &mut Redactor, raw: &'a [u8]) -> Cow<'a, [u8]> {
     let line = Line::new(raw);
     let visible = line.visible();
-    let masked = redactor.redact(visible);
+    // Some rules ask what a line starts with, so its prefix is masked apart.
+    let (prefix, text) = visible.split_at(line.prefix().len());
+    let masked = match (redactor.finds_any(prefix), redactor.redact(text)) {
+        (false, Cow::Borrowed(_)) => Cow::Borrowed(visible),
+        (_, text) => Cow::Owned(redactor.redact(prefix).into_owned() + &text),
+    };
     let hides_text = visible.len() + 1 < raw.len();
     if masked == visible && !(hides_text && redactor.finds_any(&String::from_utf8_lossy(raw))) {
         return Cow::Borrowed(raw);
     }
-    redactor.learn(visible);
+    redactor.learn(text);
     Cow::Owned(masked.into_owned().into_bytes())
 }
 

@@ -102,8 +102,9 @@ pub(crate) fn from_bytes(bytes: &[u8], memory: usize) -> Result<Shared, Error> {
 
 /// Calls `visit` with every text that a link would hold, but for fingerprints and digests.
 #[cfg(feature = "engine")]
-pub(crate) fn each_text(shared: &mut Shared, mut visit: impl FnMut(&mut String)) {
-    wire::Record::each_text(shared, &mut visit);
+#[expect(private_bounds, reason = "callers pass the types of a report, and need not know how they are written")]
+pub(crate) fn each_text(record: &mut impl wire::Record, mut visit: impl FnMut(&mut String)) {
+    wire::Record::each_text(record, &mut visit);
 }
 
 /// What follows the mark.

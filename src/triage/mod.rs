@@ -14,6 +14,7 @@ pub mod known;
 mod near;
 #[cfg(test)]
 mod samples;
+mod stored;
 mod traits;
 
 pub use group::{group, group_with};

@@ -8,13 +8,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Found;
+use super::words::{has, is_complaint, is_ordinary, looks_made_up};
 use crate::report::MaskKind;
 
 pub(super) const TRIGGERS: [&str; 9] = ["pass", "pwd", "secret", "token", "key", "credential", "auth", "_pat", "_psw"];
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let name = format!("[A-Za-z0-9_.-]*(?i-u:{})[A-Za-z0-9_.-]*", TRIGGERS.join("|"));
-    Regex::new(&format!(r#"({name})((?:\\?["'])?\]?[ \t]*(?:=>|:=|=|:)[ \t]*| +)"#)).expect("a tested pattern")
+    Regex::new(&format!(r#"({name})((?:\\?["'])?\]?[ \t]*(?:=>|:=|=|:)[ \t]*|["'],? *| +)"#)).expect("a tested pattern")
 });
 
 const PASSWORDS: &str = "password passwd passphrase secret apikey secretkey accesskey privatekey authtoken apitoken";
@@ -22,12 +23,15 @@ const PASSWORDS: &str = "password passwd passphrase secret apikey secretkey acce
 const SHORT_PASSWORDS: &str = "pass pwd psw pat";
 /// Before `key`, these make it a secret.
 const KEY_KINDS: &str = "api access secret private signing encryption license account master deploy auth app client";
-/// These make a name one of something else: `PublicKeyToken`, `TOKEN_FILE`, `CACHE_KEY`.
-const HARMLESS: &str = "public cache file path dir url uri name id type length len size count limit ttl expiry \
-    timeout enabled required unexpected invalid expected next cancellation page max min sock helper provider method";
+/// Before the last word, these make a name one of something else: `CACHE_KEY`, `NEXT_PAGE_TOKEN`, `MIN_PASSWORD`.
+const NOT_KEYS: &str = "public cache id name path file";
+const NOT_SECRETS: &str = "unexpected next cancellation page max min";
+/// As the last word, these do: `TOKEN_FILE`, `SECRET_NAME`.
+const HARMLESS: &str = "file path dir url uri name id type length len size count limit ttl expiry \
+    timeout enabled required max min sock helper provider method";
 const NO_VALUES: &str = "true false null nil none undefined yes no on off empty required optional string str bytes \
     int bool write read inherit redacted masked hidden secure filtered ok pass passed fail failed error skipped \
-    actions";
+    actions invalid missing incorrect wrong expired denied unset blank";
 
 enum Name {
     /// It names a secret, whatever its value.
@@ -40,7 +44,9 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
     for captures in NAME.captures_iter(text) {
         let (name, separator) = (&captures[1], &captures[2]);
         let is_flag = name.starts_with('-');
-        if separator.trim().is_empty() && !is_flag {
+        // A flag's value follows a space, or is the next string of a list.
+        let is_apart = !separator.contains(['=', ':']);
+        if is_apart && (!is_flag || !separator.ends_with([' ', ','])) {
             continue;
         }
         let after = captures.get_match().end();
@@ -48,17 +54,34 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
         let Some(meaning) = classify(name, before) else { continue };
         let (start, value, is_quoted) = value_at(text, after, before.ends_with(['?', '&']));
         // `==` compares, `::` qualifies, and `-x` after a flag is the next flag.
-        let is_syntax = !is_quoted && (value.starts_with(['=', ':']) || separator == " " && value.starts_with('-'));
-        if is_syntax || is_placeholder(value) {
+        let is_syntax = !is_quoted && value.starts_with(['=', ':']) || is_apart && value.starts_with('-');
+        let is_variable = !name.contains(char::is_lowercase);
+        let is_tight = separator == "=" || is_apart && name.starts_with("--");
+        // `--password must be given` and `password: is too short` hold none.
+        let phrase = if is_quoted { value } else { text[start..].split([',', ';', '\n']).next().unwrap_or_default() };
+        let is_prose =
+            is_complaint(phrase) && (is_quoted || separator != "=") && !(is_tight && is_quoted && is_variable)
+                || is_apart && !is_quoted && is_ordinary(value) && phrase.split(' ').nth(1).is_some_and(is_ordinary);
+        if is_syntax || is_prose || is_placeholder(value) {
             continue;
         }
-        let is_variable = !name.contains(char::is_lowercase);
-        let is_tight = separator == "=" || is_flag && separator == " " && name.starts_with("--");
+        let starts_line = before.trim_end().trim_end_matches("export").trim_start_matches(['+', ' ']).is_empty();
+        let value = match meaning {
+            _ if is_quoted || is_apart => value,
+            // An `env:` block gives each variable a line.
+            Name::Secret if is_variable && starts_line && separator == ": " => {
+                text[start..].lines().next().unwrap_or_default().trim_end()
+            }
+            Name::Secret if name.to_ascii_lowercase().contains("pass") => with_further_words(&text[start..], value),
+            _ => value,
+        };
         let is_last = text[start + value.len()..].trim_end().chars().next().is_none_or(|next| ",;}".contains(next));
         let is_secret = match meaning {
             Name::Secret if is_quoted || is_tight && (is_variable || is_flag) => true,
             _ if !is_quoted && is_code(name, value) => false,
-            Name::Secret => is_tight || is_last && !is_test(name) || looks_made_up(value, 6),
+            Name::Secret => {
+                is_tight || is_last && !is_test(name) || value.split(' ').any(|word| looks_made_up(word, 6))
+            }
             // An image and its tag: `shop-auth:1.2.3-rc1`.
             Name::Ambiguous if separator == ":" && !is_quoted => false,
             Name::Ambiguous if is_tight || is_quoted => {
@@ -68,7 +91,7 @@ pub(super) fn find(text: &str, found: &mut Vec<Found>) {
             Name::Ambiguous => looks_made_up(value, 16),
         };
         if is_secret {
-            found.push(Found { range: start..start + value.len(), kind: MaskKind::Password });
+            found.push(Found::new(start..start + value.len(), MaskKind::Password));
         }
     }
 }
@@ -82,7 +105,11 @@ fn classify(name: &str, before: &str) -> Option<Name> {
     if previous == "secret" && last == "id" {
         return Some(Name::Ambiguous);
     }
-    if has(HARMLESS, last) || has(HARMLESS, previous) || name.ends_with("PublicKeyToken") {
+    if has(HARMLESS, last)
+        || has(NOT_SECRETS, previous)
+        || last == "key" && has(NOT_KEYS, previous)
+        || name.ends_with("PublicKeyToken")
+    {
         return None;
     }
     let is_password = |word: &str| PASSWORDS.split_whitespace().any(|password| word.ends_with(password));
@@ -120,19 +147,44 @@ fn words(name: &str) -> Vec<String> {
 /// Where the value at `at` starts, its text, and whether it is in quotes.
 fn value_at(text: &str, at: usize, is_in_query: bool) -> (usize, &str, bool) {
     let rest = &text[at..];
-    for (open, close) in [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("b'", "'"), ("u'", "'")] {
+    let quotes = [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("b'", "'"), ("u'", "'"), ("['", "'"), ("[\"", "\"")];
+    for (open, close) in quotes {
         if let Some(inner) = rest.strip_prefix(open) {
-            let end = inner.match_indices(close).map(|(end, _)| end).find(|&end| !inner[..end].ends_with('\\'));
+            let end = inner.match_indices(close).map(|(end, _)| end).find(|&end| {
+                let is_apostrophe = inner[end..].starts_with("'t ") || inner[end..].starts_with("'s ");
+                !inner[..end].ends_with('\\') && !is_apostrophe
+            });
             // A quote that never closes may be one that closes something else: `print("password: ")`.
             let end = end.unwrap_or_else(|| inner.find([' ', '\n', ')', ',']).unwrap_or(inner.len()));
             return (at + open.len(), &inner[..end], true);
         }
     }
-    let ends =
-        |next: char| next.is_whitespace() || next.is_control() || "\"'`;".contains(next) || next == '&' && is_in_query;
-    let value = &rest[..rest.find(ends).unwrap_or(rest.len())];
+    let ends = |&(at, next): &(usize, char)| match next {
+        // In a connection string, the next name follows.
+        ';' => {
+            let after = rest[at + 1..].trim_start_matches(|letter: char| letter.is_ascii_alphabetic() || letter == ' ');
+            after.starts_with('=') || !rest[at + 1..].starts_with(|next: char| next.is_ascii_graphic())
+        }
+        '&' => is_in_query,
+        _ => next.is_whitespace() || next.is_control() || "\"'`".contains(next),
+    };
+    let value = &rest[..rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)];
     let value = if value.contains(['(', '[', '{']) { value } else { value.trim_end_matches([',', ')', ']', '}']) };
-    (at, value.trim_end_matches([',', '\\']), false)
+    (at, value.trim_end_matches([',', ';', '\\']), false)
+}
+
+/// `value`, which `text` starts with, and the words after it that are no prose, no command and no other setting.
+fn with_further_words<'a>(text: &'a str, value: &'a str) -> &'a str {
+    let mut end = value.len();
+    while let Some(rest) = text[end..].strip_prefix(' ') {
+        let (_, word, is_quoted) = value_at(rest, 0, false);
+        let is_other = word.contains(['=', '/', ':', '(', '.']) || !word.starts_with(char::is_alphanumeric);
+        if is_quoted || is_other || is_ordinary(word) {
+            break;
+        }
+        end += 1 + word.len();
+    }
+    &text[..end]
 }
 
 /// Whether `value` is no secret but stands for one, or for none: `***`, `$TOKEN`, `[MASKED]`, `null`.
@@ -145,7 +197,8 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     });
     let is_bracketed =
         value.starts_with('<') && !value.contains(|c: char| c.is_ascii_digit()) || value.starts_with("{{");
-    let is_masked = ["[masked]", "[secure]", "[MASKED]", "***"].iter().any(|mask| value.starts_with(mask));
+    let is_masked =
+        ["[masked]", "[secure]", "[MASKED]", "[email]", "[user]", "***"].iter().any(|mask| value.starts_with(mask));
     word.chars().all(|letter| letter == 'x')
         || word.len() < 2
         || has(NO_VALUES, &word)
@@ -167,17 +220,4 @@ fn is_code(name: &str, value: &str) -> bool {
 
 fn is_test(name: &str) -> bool {
     name.to_ascii_lowercase().contains("test")
-}
-
-/// Whether `value` is at least `length` long, and more like a generated secret than a word or a number.
-pub(super) fn looks_made_up(value: &str, length: usize) -> bool {
-    let count = |is: fn(&u8) -> bool| value.bytes().filter(is).count();
-    let (digits, upper, lower) =
-        (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase));
-    let is_mixed = digits > 0 && upper + lower > 0 || value.len() >= 16 && upper.min(lower) * 3 >= value.len();
-    value.len() >= length && is_mixed && !value.contains(' ') && !value.contains("://")
-}
-
-fn has(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|entry| entry == word)
 }

@@ -1,27 +1,43 @@
 //! Masks what is private: tokens, keys, passwords, signatures, e-mail addresses and user names.
 
 mod assignment;
+mod encoded;
+mod learnt;
+mod people;
 mod private_key;
 mod rules;
+mod survey;
+mod suspects;
+mod words;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
-use std::ops::{Bound, Range};
+use std::collections::HashSet;
+use std::ops::Range;
 
-use aho_corasick::MatchKind;
-use aho_corasick::automaton::Automaton;
-use aho_corasick::nfa::contiguous::NFA;
+pub(crate) use learnt::Learnt;
+use private_key::Block;
+pub(crate) use survey::Survey;
+pub(crate) use suspects::suspects;
+pub(crate) use words::is_ordinary;
 
 use crate::limits::REMEMBERED_SECRETS;
-use crate::report::{Mask, MaskKind, Masking, sort_by_key};
-use private_key::Block;
-
-/// Fewer characters of a secret than this give nothing away, and may be anything else.
-const TELLING_CHARS: usize = 6;
+use crate::report::{Mask, MaskKind, Masking};
 
 struct Found {
     range: Range<usize>,
     kind: MaskKind,
+    /// The secret as it was learnt, if this is another spelling or a part of it.
+    whole: Option<String>,
+}
+
+impl Found {
+    fn new(range: Range<usize>, kind: MaskKind) -> Self {
+        Self { range, kind, whole: None }
+    }
+
+    fn secret<'a>(&'a self, text: &'a str) -> &'a str {
+        self.whole.as_deref().unwrap_or(&text[self.range.clone()])
+    }
 }
 
 /// `text` with all that is private by its own look masked.
@@ -45,9 +61,7 @@ pub struct Redactor {
     scope: Scope,
     shown: Vec<String>,
     /// What to mask wherever it stands, even without the name that gave it away.
-    secrets: BTreeMap<String, MaskKind>,
-    /// Finds those of `secrets` that cannot be ordinary words. Built on demand.
-    finder: Option<NFA>,
+    learnt: Learnt,
     block: Block,
     masks: Vec<Mask>,
     listed: HashSet<String>,
@@ -55,62 +69,60 @@ pub struct Redactor {
 
 impl Redactor {
     pub fn new(masking: &Masking) -> Self {
-        let chosen = masking.hide.iter().filter(|text| !text.trim().is_empty());
+        let mut learnt = Learnt::default();
+        for text in masking.hide.iter().filter(|text| !text.trim().is_empty()) {
+            learnt.insert(text, Mask { kind: MaskKind::Chosen, text: text.clone() });
+        }
         Self {
             scope: Scope::SecretsAndPeople,
             shown: masking.show.clone(),
-            secrets: chosen.map(|text| (text.clone(), MaskKind::Chosen)).collect(),
-            finder: None,
+            learnt,
             block: Block::None,
             masks: Vec::new(),
             listed: HashSet::new(),
         }
     }
 
+    /// One that also masks what whole logs have given away.
+    pub(crate) fn knowing<'a>(masking: &Masking, logs: impl IntoIterator<Item = &'a Learnt>) -> Self {
+        let mut redactor = Self::new(masking);
+        logs.into_iter().for_each(|learnt| redactor.learnt.absorb(learnt));
+        redactor
+    }
+
     /// Notes the secrets in `text`, so that they are masked in every other text too.
     pub fn learn(&mut self, text: &str) {
-        for Found { range, kind } in rules::find(text, self.scope) {
-            let secret = &text[range];
-            let is_new = !secret.ends_with('…') && !self.secrets.contains_key(secret);
-            if is_new && self.secrets.len() < REMEMBERED_SECRETS {
-                self.secrets.insert(secret.to_owned(), kind);
-                self.finder.take_if(|_| is_unmistakable(secret, kind));
-            }
-        }
+        rules::find(text, self.scope).into_iter().for_each(|found| self.learnt.note(&text[found.range], found.kind));
+    }
+
+    /// Whether there were more secrets than it could follow from one line to another.
+    pub(crate) fn is_overwhelmed(&self) -> bool {
+        self.learnt.is_incomplete
     }
 
     /// `text`, masked. Give a log's lines in their order, since a private key spans several.
     pub fn redact<'a>(&mut self, text: &'a str) -> Cow<'a, str> {
-        let mut found = rules::find(text, self.scope);
         let continues_key = matches!(self.block, Block::Key | Block::Unnamed) && self.last_was_key();
+        let mut found = self.find(text);
         self.block.find(text, &mut found);
-        self.find_learnt(text, &mut found);
-        sort_by_key(&mut found, |found| (found.range.start, usize::MAX - found.range.end));
+        found.retain(|found| !self.is_shown(found.kind, found.secret(text)));
+        found.sort_by_key(|found| (found.range.start, usize::MAX - found.range.end));
 
         let (mut masked, mut done) = (String::new(), 0);
-        for Found { range, kind } in found {
-            let mut secret = &text[range.clone()];
-            let cut = secret.strip_suffix('…').or(text[range.end..].starts_with('…').then_some(secret));
-            let whole = cut.and_then(|start| self.completion(start)).map(|(whole, _)| whole.to_owned());
-            secret = whole.as_deref().unwrap_or(secret);
-            if self.is_shown(kind, secret) || range.end <= done {
-                continue;
+        for found in found {
+            if found.range.start >= done {
+                masked += &text[done..found.range.start];
+                masked += found.kind.placeholder();
+                self.list(found.kind, found.secret(text), continues_key);
             }
-            if range.start >= done {
-                masked += &text[done..range.start];
-                masked += kind.placeholder();
-                self.list(kind, secret, continues_key);
-            }
-            done = range.end;
+            done = done.max(found.range.end);
         }
         if done == 0 { Cow::Borrowed(text) } else { Cow::Owned(masked + &text[done..]) }
     }
 
     /// Whether `text`, taken alone, holds something to mask.
     pub fn finds_any(&mut self, text: &str) -> bool {
-        let mut found = rules::find(text, self.scope);
-        self.find_learnt(text, &mut found);
-        found.iter().any(|found| !self.is_shown(found.kind, &text[found.range.clone()]))
+        self.find(text).iter().any(|found| !self.is_shown(found.kind, found.secret(text)))
     }
 
     /// What was masked since the last call, each thing once.
@@ -118,6 +130,26 @@ impl Redactor {
         self.listed.clear();
         self.block = Block::None;
         std::mem::take(&mut self.masks)
+    }
+
+    fn find(&self, text: &str) -> Vec<Found> {
+        let mut learnt = Vec::new();
+        self.learnt.find(text, &mut learnt);
+        // A rule that finds what is left of a learnt secret has found no second one.
+        let mut found = rules::find(text, self.scope);
+        for found in &mut found {
+            let secret = &text[found.range.clone()];
+            let is_cut = secret.contains('…') || secret.contains("...") || text[found.range.end..].starts_with('…');
+            let same = learnt.iter().find(|other| is_cut && other.range.start == found.range.start);
+            found.whole = same.and_then(|other| other.whole.clone());
+        }
+        // What was masked before stays as it is, even if someone is called "user".
+        let is_placeholder = |found: &Found| {
+            let around = found.range.start.checked_sub(1).and_then(|start| text.get(start..found.range.end + 1));
+            around.is_some_and(|around| around.len() <= "[masked]".len() && MaskKind::is_in(around))
+        };
+        found.extend(learnt.into_iter().filter(|found| !is_placeholder(found)));
+        found
     }
 
     fn is_shown(&self, kind: MaskKind, secret: &str) -> bool {
@@ -137,51 +169,6 @@ impl Redactor {
             Some(key) if continues_key && kind == key.kind => key.text = format!("{}\n{secret}", key.text),
             _ => self.masks.push(Mask { kind, text: secret.to_owned() }),
         }
-    }
-
-    fn find_learnt(&mut self, text: &str, found: &mut Vec<Found>) {
-        if self.secrets.is_empty() {
-            return;
-        }
-        let finder = self.finder.get_or_insert_with(|| {
-            let secrets = self.secrets.iter().filter(|(secret, kind)| is_unmistakable(secret, **kind));
-            let finder =
-                NFA::builder().prefilter(false).match_kind(MatchKind::LeftmostLongest).build(secrets.map(|(s, _)| s));
-            finder.expect("secrets are bounded in number and length")
-        });
-        found.extend(
-            finder
-                .try_find_iter(text.into())
-                .expect("any search is supported")
-                .map(|hit| Found { range: hit.range(), kind: self.secrets[&text[hit.range()]] }),
-        );
-
-        // A headline may end in the middle of a secret, which then fits no pattern.
-        if let Some(text) = text.strip_suffix('…') {
-            let word_at = text.trim_end_matches(|letter: char| !letter.is_whitespace()).len();
-            let mut starts = (word_at..text.len()).filter(|&start| text.is_char_boundary(start));
-            found.extend(starts.find_map(|start| {
-                let (_, kind) = self.completion(&text[start..])?;
-                Some(Found { range: start..text.len(), kind })
-            }));
-        }
-    }
-
-    /// The secret that begins with `start`.
-    fn completion(&self, start: &str) -> Option<(&str, MaskKind)> {
-        let mut later = self.secrets.range::<str, _>((Bound::Included(start), Bound::Unbounded));
-        let (secret, kind) =
-            later.next().filter(|(secret, _)| start.len() >= TELLING_CHARS && secret.starts_with(start))?;
-        Some((secret, *kind))
-    }
-}
-
-/// Whether `secret` means the same anywhere. After `POSTGRES_PASSWORD=postgres`, "postgres" is still just a word.
-fn is_unmistakable(secret: &str, kind: MaskKind) -> bool {
-    match kind {
-        MaskKind::Chosen => true,
-        MaskKind::User | MaskKind::Email => false,
-        _ => assignment::looks_made_up(secret, TELLING_CHARS),
     }
 }
 

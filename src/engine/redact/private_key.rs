@@ -24,7 +24,7 @@ impl Block {
         let mut at = 0;
         for line in text.split_inclusive('\n') {
             let mut add = |start: usize, end: usize| {
-                found.push(Found { range: at + start..at + end, kind: MaskKind::PrivateKey });
+                found.push(Found::new(at + start..at + end, MaskKind::PrivateKey));
             };
             self.find_in_line(line.trim_end(), &mut add);
             at += line.len();

@@ -44,6 +44,9 @@ fn masks_tokens_by_their_shape() {
         &[
             &format!("id «AKIA{}» is unknown", random(16).to_uppercase()),
             &format!("got «eyJ{}.eyJ{}.{}»", random(20), random(30), random(40)),
+            "assert '«ghp_q7Zk2WmX...dF6gP1sAe»' == 'none'",
+            &format!("assert '«ghp_{}...dF6gP1sAe»' == 'none'", random(20)),
+            "refused «glpat-q7Zk2W…»",
             &format!("POST https://hooks.slack.com/services/«T01/B02/{}»", random(24)),
         ],
         "[masked]",
@@ -69,7 +72,47 @@ fn masks_headers_and_parts_of_urls() {
             "https://example.org/a?password=«swordfish»&page=2",
             "curl -sS -u deploy:«swordfish» https://example.org",
             "docker login -u ci -p «swordfish» example.org",
+            "https://example.org/login?next=https%3A%2F%2Fa.example%2F%3Faccess_token%3D«a1b2%2Bc3»%26page%3D2",
+            "https://example.org/?u=%253Fpassword%253D«swordfish»%2526a",
+            "?dsn=postgres%3A%2F%2Fapp%3A«swordfish»%40db%2Fshop",
+            "dial app:«sw0rd:fish»@tcp(db:3306)/shop",
+            "jdbc:oracle:thin:scott/«swordfish»@db:1521",
+        ],
+        "[masked]",
+    );
+}
+
+#[test]
+fn masks_passwords_that_commands_take() {
+    assert_masks(
+        &[
             "mysql -u root -p«swordfish» shop",
+            "Command '['deploy', '--password', '«sword fish»']' returned non-zero exit status 1.",
+            r#"Command { "deploy" "--api-key" "«swordfish»" }"#,
+            "['docker', 'login', '-u', 'ci', '-p', '«swordfish»']",
+            "['mysql', '-u', 'root', '-p«swordfish»', 'shop']",
+            "['curl', '-u', 'ci:«swordfish»', 'https://example.org']",
+            "keytool -list -keystore a.jks -storepass «swordfish» -v",
+            "keytool -importkeystore -srcstorepass '«sword fish»'",
+            "redis-cli -h cache -a «swordfish» ping",
+            "sqlcmd -S db -U sa -P \"«Sword;fish 1»\" -Q 'select 1'",
+            "openssl pkcs12 -in a.p12 -passin pass:«swordfish» -nodes",
+            "echo «swordfish» | docker login -u ci --password-stdin example.org",
+            "echo \"«sword fish»\" | helm registry login --password-stdin",
+            "gh auth login --with-token <<< «swordfish»",
+            "CREATE USER 'app'@'%' IDENTIFIED BY '«swordfish»';",
+            "ALTER ROLE app WITH PASSWORD '«swordfish»';",
+            "sshpass -p«swordfish» ssh -p 22 host",
+            "mongosh -u app -p «swordfish» shop",
+            "ldapsearch -x -D cn=app -w «swordfish»",
+            "unzip -P «swordfish» a.zip",
+            "signtool.exe sign /f a.pfx /p «swordfish» a.exe",
+            "ConvertTo-SecureString '«swordfish»' -AsPlainText",
+            "aws configure set aws_secret_access_key «abc/def+ghi»",
+            "Step 3/9 : ENV DB_PASSWORD «swordfish»",
+            "requests.get(url, auth=('ci', '«swordfish»'))",
+            r#"{"name": "DB_PASSWORD", "value": "«swordfish»"}"#,
+            "::add-mask::«swordfish»",
         ],
         "[masked]",
     );
@@ -99,6 +142,17 @@ fn masks_values_by_their_name() {
             "AccountName=a;AccountKey=«abc+def==»;EndpointSuffix=b",
             "//example.org/:_authToken=«0f1e-2d3c»",
             "<password>«swordfish»</password>",
+            "GRADLE_CACHE_PASSWORD=«swordfish»",
+            "KEYSTORE_FILE_PASSWORD=«swordfish»",
+            "CI_ID_TOKEN=«swordfish»",
+            "SSL_PROVIDER_SECRET=«swordfish»",
+            "DB_PASSWORD=«sword;fish»",
+            "Server=db;Password=«sword;fi5h»;User Id=app",
+            "export DB_PASSWORD=«swordfish»; make",
+            "  DB_PASSWORD: «my correct horse»",
+            "bad login: password=«correct horse battery staple» for app",
+            "bad login: password: «Xk9 mP2qL»",
+            "{'password': ['«swordfish»']}",
         ],
         "[masked]",
     );
@@ -112,6 +166,9 @@ fn masks_people() {
             "to «zoë@example.de».",
             "«Li.Wu@Example.Com»",
             "?to=«a%40example.org»&b",
+            "test_login[«jane.roe@example.com»-True]",
+            "rejected «jane.roe@example.de»:535 5.7.8",
+            "no such user «jane.roe@corp-exa»…",
         ],
         "[email]",
     );
@@ -126,6 +183,12 @@ fn masks_people() {
             "/mnt/c/Users/«maria»/src",
             r"args:\t/Users/«maria»/bin/cc",
             "/tmp/pytest-of-«maria»/pytest-0",
+            "?file=%2Fhome%2F«maria»%2Fa",
+            "cannot read ~«maria»/.ssh/config",
+            "drwxr-xr-x@ 5 «maria»  staff  160 Jan  2 03:04 src",
+            "uid=501(«maria») gid=20(staff)",
+            "«maria»@laptop:~/shop$ make",
+            "LOGNAME=«maria»",
         ],
         "[user]",
     );
@@ -160,6 +223,19 @@ fn leaves_what_only_looks_private() {
         "hostname: 0f1e2d3c-4b5a-6978-8796-a5b4c3d2e1f0@7.workers.example.org",
         "pushing team/shop-auth:1.2.3-dev.20260102030405",
         "server-password: DEPLOY_TOKEN",
+        "{'password': 'must be at least 8 characters'}",
+        r#"{"password": ["This field is required."], "secret": "can't be blank"}"#,
+        "password: is too short (minimum is 8 characters)",
+        "deploy.sh: line 3: DB_PASSWORD: unbound variable",
+        "DB_PASSWORD: parameter null or not set",
+        "error: --password must be given with --user",
+        "the --token option is gone",
+        "['--password', '--verbose'] ['username', 'password', 'email']",
+        "FATAL: password authentication failed for user \"app\"",
+        "Access denied for user 'app'@'localhost' (using password: YES)",
+        "NEXT_PAGE_TOKEN=0f1e2d3c4b5a MIN_PASSWORD=12",
+        "in ~Cache() flags &= ~mask",
+        "mkdir -p build && ssh -p 2222 host",
         "task-0123456789abcdef0123456789abcdef",
     ]
     .into_iter()
@@ -199,4 +275,55 @@ fn masks_a_learnt_secret_without_its_name_and_where_it_is_cut() {
 fn follows_the_senders_corrections() {
     let mut redactor = Redactor::new(&Masking { hide: vec!["db-7".into(), String::new()], show: vec!["maria".into()] });
     assert_eq!(redactor.redact("/home/maria /home/li on db-7"), "/home/maria /home/[user] on [masked]");
+}
+
+fn after_reading(log: &str) -> Redactor {
+    let mut survey = Survey::default();
+    log.as_bytes().chunks(11).for_each(|chunk| survey.push(chunk));
+    Redactor::knowing(&Masking::default(), [&survey.finish()])
+}
+
+#[test]
+fn what_a_log_names_once_is_masked_bare() {
+    let mut redactor = after_reading(
+        "2026-01-02T03:04:05.1234567Z \x1b[36m  DB_PASSWORD: swordfish\x1b[0m\r\n\
+         SMTP_PASSWORD='p@ss w0rd/x'\nPIN_PASSWORD=kiwi\n/home/max/a\n-rw-r--r-- 1 marguerite staff 3 Jan 2 a.c",
+    );
+    for (text, masked) in [
+        ("login as Marguerite with -xswordfish failed", "login as [user] with -x[masked] failed"),
+        ("sent p%40ss%20w0rd%2Fx", "sent [masked]"),
+        ("kiwi, not kiwis; max retries", "[masked], not kiwis; max retries"),
+        ("assert 'swor...fish' == 'p@ss w…", "assert '[masked]...[masked]' == '[masked]…"),
+    ] {
+        assert_eq!(redactor.redact(text), masked);
+    }
+    assert_eq!(redactor.take_masks().len(), 4);
+}
+
+#[test]
+fn no_flood_of_other_finds_crowds_out_a_password() {
+    let flood: String =
+        (0..5_000).map(|at| format!("to u{at}@example.org with ?sig=a{at}b2c3 TMP_PASSWORD=x{at}yz\n")).collect();
+    let mut redactor = after_reading(&(flood + "DB_PASSWORD=swordfish"));
+    assert_eq!(redactor.redact("refused swordfish"), "refused [masked]");
+    assert!(!redactor.is_overwhelmed());
+
+    let long = random(64 << 10);
+    let flood: String = (0..=crate::limits::LEARNT_BYTES >> 16).map(|at| format!("A_SECRET={at}{long}\n")).collect();
+    assert!(after_reading(&flood).is_overwhelmed());
+}
+
+#[test]
+fn points_out_random_values_but_not_hashes_or_names() {
+    for value in [random(24), random(32).to_lowercase(), "0f1e2d3c4b5a6978".repeat(2)] {
+        assert_eq!(suspects(&format!("refused '{value}'.")).collect::<Vec<_>>(), [value.as_str()]);
+    }
+    for text in [
+        "HEAD is now at 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "in TestThatTheParserAcceptsVeryLongNamesWithDigits1234AndMore",
+        "_ZN4core3ptr13drop_in_place17h0f1e2d3c4b5a6978E",
+        "job 0f1e2d3c-4b5a-6978-8796-a5b4c3d2e1f0 in target/x86_64-unknown-linux-gnu/debug",
+    ] {
+        assert_eq!(suspects(text).next(), None);
+    }
 }

@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::engine::{fingerprint, redact};
+use crate::engine::redact::Redactor;
+use crate::export::masked_log;
 use crate::limits::{HISTORY_CHARS, HISTORY_FAILURES, HISTORY_LINES, HISTORY_STEPS};
+use crate::link;
 use crate::report::format::clip;
-use crate::report::{Failure, LogReport, Outcome, Role, Step, Tolerance};
+use crate::report::{Failure, LogReport, Masking, Outcome, Role, Tolerance};
+use crate::triage::stored::rekey;
 
 /// The version of an entry and of the file. A new field needs no new version.
 pub const VERSION: u32 = 1;
@@ -23,29 +26,33 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// `None` for a log that could never matter: one with no failure, unless it shows that a commit passed.
+    /// A log with no failure could never matter, unless it shows that a commit passed.
+    pub fn is_wanted(log: &LogReport) -> bool {
+        !log.digest.is_empty() && (remembered(log).next().is_some() || shows_pass(log))
+    }
+
+    /// Masked only by what its own lines give away, so not for storing.
     pub fn new(log: &LogReport, added: i64) -> Option<Self> {
-        let flaky = log.tolerated.iter().filter(|failure| failure.tolerance == Some(Tolerance::Flaky));
-        let failures: Vec<Failure> = log.failures.iter().chain(flaky).take(HISTORY_FAILURES).map(cut_down).collect();
-        let passed = log.verdict.outcome == Outcome::Passed && log.facts.iter().any(|fact| fact.name == "commit");
-        if log.digest.is_empty() || (failures.is_empty() && !passed) {
-            return None;
-        }
-        let steps = log.steps.iter().filter(|_| passed).take(HISTORY_STEPS);
-        let mut kept = LogReport {
+        Self::masked(log, added, &mut Redactor::new(&Masking::default()))
+    }
+
+    /// Secrets go before anything is cut or stored, so that an exported history holds none.
+    pub fn masked(log: &LogReport, added: i64, redactor: &mut Redactor) -> Option<Self> {
+        let kept = Self::is_wanted(log).then(|| LogReport {
             name: log.name.clone(),
             lines: log.lines,
             digest: log.digest.clone(),
             verdict: log.verdict.clone(),
-            failures,
-            steps: steps.map(|step| Step { name: scrubbed(&step.name), ..step.clone() }).collect(),
+            failures: remembered(log).take(HISTORY_FAILURES).map(cut_down).collect(),
+            steps: log.steps.iter().filter(|_| shows_pass(log)).take(HISTORY_STEPS).cloned().collect(),
             started: log.started,
             facts: log.facts.clone(),
             ..LogReport::default()
-        };
-        let verdict = kept.verdict.evidence.iter_mut().map(|line| &mut line.text);
-        verdict.chain([&mut kept.name]).for_each(|text| *text = scrubbed(text));
-        Some(Self { version: VERSION, added, log: kept })
+        })?;
+        let mut log = masked_log(kept, redactor);
+        link::each_text(&mut log, |text| *text = clip(text, HISTORY_CHARS));
+        log.failures.iter_mut().for_each(|failure| failure.key.retain(|part| part.ignored.is_none()));
+        Some(Self { version: VERSION, added, log })
     }
 
     /// Reads a stored entry. `None` if it is damaged or from a later version.
@@ -62,26 +69,22 @@ impl Entry {
         self.log.started.filter(|started| *started > 0).map_or(self.added, |started| started.min(self.added))
     }
 
-    /// Keys again what an earlier scheme keyed, so that it meets today's failures.
+    /// Keys its failures again, so that they meet today's.
     fn checked(mut self) -> Option<Self> {
-        let scheme = |fingerprint: &str| fingerprint.split('-').next().map(str::to_owned);
-        let current = scheme(&fingerprint::of(&[]));
-        for failure in self.log.failures.iter_mut().filter(|failure| scheme(&failure.fingerprint) != current) {
-            let mut cause = failure.cause.clone();
-            failure.key = fingerprint::key(&cause);
-            failure.fingerprint = fingerprint::of(&failure.key);
-            for alias in &mut failure.aliases {
-                cause.test = Some(alias.test.clone());
-                alias.fingerprint = fingerprint::of(&fingerprint::key(&cause));
-            }
+        for failure in &mut self.log.failures {
+            rekey(failure);
+            failure.key.retain(|part| part.ignored.is_none());
         }
         (self.version <= VERSION && !self.log.digest.is_empty()).then_some(self)
     }
 }
 
-/// Secrets go before anything is stored, so that an exported history holds none.
-fn scrubbed(text: &str) -> String {
-    clip(&redact::scrub(text), HISTORY_CHARS)
+fn remembered(log: &LogReport) -> impl Iterator<Item = &Failure> {
+    log.failures.iter().chain(log.tolerated.iter().filter(|failure| failure.tolerance == Some(Tolerance::Flaky)))
+}
+
+fn shows_pass(log: &LogReport) -> bool {
+    log.verdict.outcome == Outcome::Passed && log.facts.iter().any(|fact| fact.name == "commit")
 }
 
 fn cut_down(failure: &Failure) -> Failure {
@@ -89,7 +92,7 @@ fn cut_down(failure: &Failure) -> Failure {
     evidence.sort_by_key(|line| line.role);
     evidence.truncate(HISTORY_LINES);
     evidence.sort_by_key(|line| line.line);
-    let mut kept = Failure {
+    Failure {
         fingerprint: failure.fingerprint.clone(),
         headline: failure.headline.clone(),
         line: failure.line,
@@ -97,28 +100,27 @@ fn cut_down(failure: &Failure) -> Failure {
         tests: failure.tests.iter().take(HISTORY_LINES).cloned().collect(),
         evidence,
         cause: failure.cause.clone(),
-        key: failure.key.iter().filter(|part| part.ignored.is_none()).cloned().collect(),
+        key: failure.key.clone(),
         aliases: failure.aliases.clone(),
         confidence: failure.confidence,
         step: failure.step.clone(),
         tolerance: failure.tolerance,
         ..Failure::default()
-    };
-    let cause = &mut kept.cause;
-    let frames = cause.frames.iter_mut().filter_map(|frame| frame.location.as_mut());
-    let texts = (kept.evidence.iter_mut().map(|line| &mut line.text))
-        .chain(frames.chain(&mut cause.location).map(|location| &mut location.file))
-        .chain([&mut kept.headline, &mut cause.message])
-        .chain([&mut cause.expression, &mut cause.expected, &mut cause.actual, &mut cause.test].into_iter().flatten())
-        .chain(&mut kept.tests)
-        .chain(&mut kept.step);
-    texts.for_each(|text| *text = scrubbed(text));
-    kept
+    }
 }
 
 /// The file that holds these entries, each given as it is stored.
 pub fn export(stored: &[String]) -> String {
+    let stored: Vec<_> = stored.iter().map(|entry| masked_again(entry).unwrap_or_else(|| entry.clone())).collect();
     format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"entries\":[\n{}\n]}}\n", stored.join(",\n"))
+}
+
+/// A stored entry with today's rules applied, which mask more than those that it was stored with.
+fn masked_again(stored: &str) -> Option<String> {
+    let entry = Entry::parse(stored)?;
+    let mut log = masked_log(entry.log, &mut Redactor::new(&Masking::default()));
+    log.failures.iter_mut().for_each(|failure| failure.key.retain(|part| part.ignored.is_none()));
+    Some(Entry { log, ..entry }.to_json())
 }
 
 /// The entries of an exported file, and how many more were damaged.

@@ -8,7 +8,11 @@ use crate::report::{Failure, FlakeProof, Kind, LogReport, Outcome, Role, Toleran
 use crate::triage::traits::phrases;
 
 /// The facts that tell the jobs of one commit apart.
-const JOB_FACTS: [&str; 5] = ["job", "os", "arch", "image", "python"];
+const JOB_FACTS: [&str; 6] = ["job", "os", "arch", "image", "python", "shard"];
+/// A number after one of these is a part of the tests, and after one of those a run of the whole.
+const SHARD_WORDS: [&str; 10] =
+    ["shard", "part", "partition", "chunk", "split", "slice", "group", "batch", "bucket", "index"];
+const RUN_WORDS: [&str; 7] = ["attempt", "run", "try", "build", "paste", "pasted", "log"];
 
 /// What a set of logs shows to pass, though it fails elsewhere.
 pub struct Passes<'a> {
@@ -80,11 +84,37 @@ fn commit(log: &LogReport) -> Option<&str> {
 /// That another job of the commit passed, such as its lint or another platform's tests, shows nothing.
 fn is_same_job(log: &LogReport, failure: &Failure, pass: &LogReport) -> bool {
     let facts_agree = JOB_FACTS.iter().all(|name| fact(log, name).zip(fact(pass, name)).is_none_or(|(a, b)| a == b));
-    let ran_the_step =
-        failure.step.as_ref().is_none_or(|step| pass.steps.iter().any(|its| mask(&its.name) == mask(step)));
+    let ran_the_step = failure.step.as_ref().is_none_or(|step| {
+        pass.steps
+            .iter()
+            .any(|its| mask(&its.name) == mask(step) && numbering(&its.name, true) == numbering(step, true))
+    });
     let file = |log: &LogReport| phrases(log.name.rsplit(['/', '\\']).next().unwrap_or_default());
     let both_state_job = fact(log, "job").and(fact(pass, "job")).is_some();
-    facts_agree && ran_the_step && (both_state_job || file(log) == file(pass))
+    let numbers = |log: &LogReport| numbering(&log.name, !both_state_job);
+    facts_agree && ran_the_step && numbers(log) == numbers(pass) && (both_state_job || file(log) == file(pass))
+}
+
+/// The numbers in a name that may tell one shard from another: those that say so, and if `any`, also each small one
+/// that counts no run.
+fn numbering(name: &str, any: bool) -> Vec<String> {
+    let name = name.to_ascii_lowercase();
+    let numbers = name.match_indices(|letter: char| letter.is_ascii_digit()).filter_map(|(at, _)| {
+        let (before, rest) = name.split_at(at);
+        let after = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let number = &rest[..rest.len() - after.len()];
+        let word = before.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+        let follows = |words: &[&str]| words.iter().any(|it| word.ends_with(it));
+        let is_shard = follows(&SHARD_WORDS) || after.trim_start_matches([' ', '-', '_']).starts_with("of");
+        // Dates, times and hashes are longer, or have digits and letters close by.
+        let is_alone =
+            !word.ends_with(char::is_numeric) && !after.starts_with(char::is_alphanumeric) && number.len() <= 2;
+        let is_counter = follows(&RUN_WORDS) || at == 0 && after.starts_with('_');
+        let starts_number = !before.ends_with(char::is_numeric);
+        (starts_number && (is_shard || any && is_alone && !is_counter && !before.ends_with(char::is_alphanumeric)))
+            .then(|| number.to_owned())
+    });
+    numbers.collect()
 }
 
 fn fact<'a>(log: &'a LogReport, name: &str) -> Option<&'a str> {

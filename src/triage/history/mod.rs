@@ -3,6 +3,8 @@
 mod entry;
 mod flaky;
 #[cfg(test)]
+mod planted;
+#[cfg(test)]
 mod tests;
 
 use std::collections::{HashMap, HashSet};
@@ -71,13 +73,15 @@ impl History {
     /// Groups the history as a report's logs are grouped, to answer questions as of `now`.
     pub fn at(&self, now: i64, choices: &[Choice]) -> Past<'_> {
         let passes = Passes::new(&self.logs);
-        Past { history: self, groups: join_and_choose(&self.logs, choices).0, passes, now }
+        let (groups, choices) = join_and_choose(&self.logs, choices);
+        Past { history: self, groups, choices, passes, now }
     }
 }
 
 pub struct Past<'a> {
     history: &'a History,
     groups: Vec<Group>,
+    choices: Vec<Choice>,
     passes: Passes<'a>,
     now: i64,
 }
@@ -105,26 +109,42 @@ impl Past<'_> {
     pub fn recall(&self, report: &Report) -> Vec<Seen> {
         // A split leaves one fingerprint in two groups, so the log is asked for first.
         let mut by_log: HashMap<(&str, &str), usize> = HashMap::new();
-        let mut by_fingerprint: HashMap<&str, usize> = HashMap::new();
+        let mut by_fingerprint: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, group) in self.groups.iter().enumerate() {
             for (log, failure) in group.failures(&self.history.logs) {
                 by_log.insert((&log.digest, &failure.fingerprint), index);
-                by_fingerprint.extend(fingerprints(failure).map(|fingerprint| (fingerprint, index)));
+                for fingerprint in fingerprints(failure) {
+                    let groups = by_fingerprint.entry(fingerprint).or_default();
+                    groups.extend((groups.last() != Some(&index)).then_some(index));
+                }
             }
         }
-        let find = |(log, failure): (&LogReport, &Failure)| {
-            let any_log = || fingerprints(failure).find_map(|fingerprint| by_fingerprint.get(fingerprint));
-            by_log.get(&(log.digest.as_str(), failure.fingerprint.as_str())).or_else(any_log).copied()
+        // Entries that different releases stored may answer to one failure of today, and be different groups.
+        let find = |(log, failure): (&LogReport, &Failure)| -> Vec<usize> {
+            let all = fingerprints(failure).filter_map(|fingerprint| by_fingerprint.get(fingerprint)).flatten();
+            let splits = |choice: &Choice| matches!(choice, Choice::Split { fingerprint, .. } if *fingerprint == failure.fingerprint);
+            match self.choices.iter().any(splits) {
+                true => by_log
+                    .get(&(log.digest.as_str(), failure.fingerprint.as_str()))
+                    .into_iter()
+                    .chain(all)
+                    .take(1)
+                    .copied()
+                    .collect(),
+                false => all.copied().collect(),
+            }
         };
-        let found: Vec<Option<usize>> =
-            report.groups.iter().map(|group| group.failures(&report.logs).find_map(find)).collect();
+        let found: Vec<Vec<usize>> =
+            report.groups.iter().map(|group| distinct(group.failures(&report.logs).flat_map(find))).collect();
         let loaded: HashSet<usize> = found.iter().flatten().copied().collect();
         let others: Vec<&Group> =
             (0..self.groups.len()).filter(|index| !loaded.contains(index)).map(|index| &self.groups[index]).collect();
         let index = Index::new(others.iter().flat_map(|group| self.failures(group).next()));
 
-        let recall = |(group, found): (&Group, Option<usize>)| {
-            let mut seen = found.map(|found| self.seen(&self.groups[found])).unwrap_or_default();
+        let recall = |(group, found): (&Group, Vec<usize>)| {
+            let members = found.iter().flat_map(|found| &self.groups[*found].members).copied().collect();
+            let past = found.first().map(|first| Group { members, ..self.groups[*first].clone() });
+            let mut seen = past.map(|past| self.seen(&past)).unwrap_or_default();
             let stored = |(log, _): (&LogReport, _)| self.history.digests.get(&log.digest).copied();
             let ours = distinct(group.failures(&report.logs).filter_map(stored));
             let added = |log: &usize| self.history.times[*log].1;

@@ -1,6 +1,6 @@
 use super::*;
-use crate::engine::fingerprint;
-use crate::report::{Kind, Outcome, Step, Tolerance};
+use crate::engine::{analyze, fingerprint};
+use crate::report::{Alias, Kind, Outcome, Step, Tolerance};
 use crate::triage::samples::{failure, keyed, log, log_of, with_facts};
 use crate::triage::{group, group_with};
 
@@ -97,7 +97,7 @@ fn only_a_pass_of_the_same_job_on_the_same_commit_is_evidence() {
 #[test]
 fn an_export_reads_back_and_holds_no_secret() {
     let token = format!("ghp_{}", "a1B2c3D4e".repeat(4));
-    let entry = Entry::new(&log("a", vec![failure("1-00", 1, &format!("push with {token} failed"))]), NOW).unwrap();
+    let entry = Entry::new(&analyze("a", format!("error: push with {token} failed").as_bytes()), NOW).unwrap();
     let file = export(&[entry.to_json(), "{\"version\": 1}".into()]);
     assert!(!file.contains(&token));
     assert_eq!(import(&file), Ok((vec![entry], 1)));
@@ -112,6 +112,61 @@ fn an_entry_of_an_earlier_scheme_is_keyed_again() {
         {"fingerprint":"0-1234","cause":{"kind":"exception","class":"KeyError","message":"no such table"}}]}}"#;
     let failure = Entry::parse(stored).unwrap().log.failures.remove(0);
     assert_eq!(failure.fingerprint, fingerprint::of(&fingerprint::key(&failure.cause)));
+}
+
+#[test]
+fn a_stored_failure_is_met_by_its_old_fingerprint_and_by_its_cause() {
+    let today = analyze("today", b"error: no such table: carts\n");
+    let stored = |digest: &str, fingerprint: &str, message: &str| {
+        let mut log = LogReport { digest: digest.into(), ..today.clone() };
+        (log.failures[0].fingerprint, log.failures[0].aliases) = (fingerprint.into(), Vec::new());
+        log.failures[0].cause.message = message.into();
+        Entry::parse(&Entry { version: 1, added: 5, log }.to_json()).unwrap()
+    };
+    let mut history = History::default();
+    history.add(stored("keyed otherwise", "1-0000", &today.failures[0].cause.message));
+    history.add(stored("parsed otherwise", "1-1111", "error"));
+    history.add(stored("masked", &today.failures[0].fingerprint, "no such table: [masked]"));
+    history.add(stored("another bug", "1-2222", "no such column"));
+    let mut today = today.clone();
+    today.failures[0].aliases.push(Alias { test: String::new(), fingerprint: "1-1111".into() });
+    history.add(Entry::new(&today, NOW).unwrap());
+    assert_eq!(history.at(NOW, &[]).recall(&group(vec![today]))[0].before, 3);
+}
+
+#[test]
+fn a_bare_exit_code_keeps_its_own_ending_when_it_is_keyed_again() {
+    let job =
+        |output| format!("##[group]Run ./ci\n##[endgroup]\n{output}\n##[error]Process completed with exit code 1.\n");
+    let logs = ["packing", "signing"].map(|output| analyze("job", job(output).as_bytes()));
+    let stored = logs.each_ref().map(|log| Entry::parse(&Entry::new(log, NOW).unwrap().to_json()).unwrap().log);
+    assert_ne!(stored[0].failures[0].fingerprint, stored[1].failures[0].fingerprint);
+    assert_eq!(stored[0].failures[0].fingerprint, logs[0].failures[0].fingerprint);
+}
+
+#[test]
+fn another_shard_that_passed_is_no_evidence() {
+    let is_flaky = |[failing, passing]: [&str; 2], [failed_step, passed_step]: [&str; 2], job| {
+        let facts = [("commit", "abc1234"), ("job", job)];
+        let mut pass = with_facts(log_of(passing, &[]), &facts);
+        (pass.verdict.outcome, pass.digest) = (Outcome::Passed, "pass".into());
+        pass.steps.push(Step { name: passed_step.into(), ..Step::default() });
+        let mut fail = with_facts(log_of(failing, &["x"]), &facts);
+        fail.failures[0].step = Some(failed_step.into());
+        recall_last(&[pass, fail]).is_some_and(|seen| !seen.flaky.is_empty())
+    };
+    for job in ["", "test"] {
+        assert!(is_flaky(["shard-2 attempt 1.log", "shard-2 attempt 2.log"], ["jest"; 2], job));
+        assert!(is_flaky(
+            ["logs_8812/3_test.txt", "logs_9034/5_test.txt"],
+            ["jest --seed 77120", "jest --seed 9315"],
+            job
+        ));
+        assert!(!is_flaky(["test-shard-1.log", "test-shard-2.log"], ["jest"; 2], job));
+        assert!(!is_flaky(["shard1/out.log", "shard2/out.log"], ["jest"; 2], job));
+        assert!(!is_flaky(["a/test.log", "b/test.log"], ["jest --shard=1/4", "jest --shard=2/4"], job));
+    }
+    assert!(!is_flaky(["rspec 1 4.log", "rspec 2 4.log"], ["rspec"; 2], ""));
 }
 
 #[test]

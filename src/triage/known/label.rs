@@ -1,82 +1,139 @@
 //! Decides which failure a match is about. dotnet only asks whether a log matches; a report has several failures.
+//!
+//! A rule labels a failure only if every step matches among that failure's own lines. Any other match is the log's.
+
+use std::collections::HashMap;
 
 use super::dialect::Scope;
 use super::rules::{Rule, Rules};
-use super::scan::{Findings, Progress};
+use super::scan::{Findings, Hits, Progress};
 use crate::report::{Evidence, Failure, KnownMatch, LogReport, Role, Span};
+use crate::triage::distinct;
 
 /// Labels the failures of `log` that a known issue matches. It hides and reorders nothing.
 pub fn label(log: &mut LogReport, findings: &Findings) {
-    for (matcher, own) in [(&findings.given, false), (&findings.own, true)] {
+    let matchers = [(&findings.given, false), (&findings.own, true)];
+    if matchers.iter().all(|(matcher, _)| matcher.rules.rules.is_empty()) {
+        return;
+    }
+    let owners = Owners::new(log);
+    for (matcher, own) in matchers {
         for (rule, progress) in matcher.rules.rules.iter().zip(&matcher.progress) {
             let unsearched = Progress::default();
             let progress = if rule.issue.exclude_console_log && is_helix_console(log) { &unsearched } else { progress };
             // In a test report, and not in a log, dotnet runs a pattern on a test's whole message and stack.
             let of_text = findings.is_test_report.then(|| Rule::new(&rule.issue, Scope::Text).ok()).flatten();
-            label_with(log, rule, progress, of_text, own);
+            if !label_failures(log, &owners, rule, progress, of_text, own) {
+                label_log(log, rule, progress, own);
+            }
         }
     }
 }
 
 /// Labels the failures of a log whose text is not at hand, by their evidence and fingerprints.
 pub fn label_excerpt(log: &mut LogReport, rules: &Rules) {
-    for rule in &rules.rules {
-        label_each(log, rule, false, |failure| rule.match_evidence(failure));
-    }
-}
-
-fn label_with(log: &mut LogReport, rule: &Rule, progress: &Progress, of_text: Option<Rule>, own: bool) {
-    // Each matched line, with whether it leads up to a hit or completes one, and the hit.
-    let mut lines: Vec<(u64, bool, &[Evidence])> = Vec::new();
-    for hit in &progress.hits {
-        lines.extend(hit.iter().enumerate().map(|(step, line)| (line.line, step + 1 < hit.len(), hit.as_slice())));
-    }
-    lines.sort_by_key(|(line, ..)| *line);
-    let held_hit = |failure: &Failure, leading: bool| {
-        spans(failure).find_map(|span| {
-            let inside = lines[lines.partition_point(|(line, ..)| *line < span.first)..].iter();
-            let found = inside.take_while(|(line, ..)| *line <= span.last).find(|found| found.1 == leading);
-            found.map(|(.., hit)| hit.to_vec())
-        })
-    };
-    let direct = |failure: &Failure| {
-        // Hits in the middle of very many are not kept, so there the evidence is read again.
-        let dropped = || (progress.count > progress.hits.len()).then(|| rule.match_evidence(failure)).flatten();
-        let in_report = of_text.as_ref().is_some_and(|rule| matches_test(rule, failure));
-        let stated = || failure.evidence.iter().filter(|line| line.line == failure.line).cloned().collect();
-        held_hit(failure, false).or_else(dropped).or(in_report.then(stated)).or(rule.lists(failure).then(Vec::new))
-    };
-
-    if label_each(log, rule, own, direct) || label_each(log, rule, own, |failure| held_hit(failure, true)) {
-        return;
-    }
-    // The log matches, though outside every failure: to dotnet the job is known, so its nearest failure is.
-    let distances = log.failures.iter().enumerate().filter_map(|(index, failure)| {
-        let nearest = lines.iter().min_by_key(|(line, ..)| line.abs_diff(failure.line))?;
-        Some((nearest.0.abs_diff(failure.line), index, nearest.2))
-    });
-    match distances.min_by_key(|(distance, ..)| *distance) {
-        Some((_, index, hit)) => {
-            add(&mut log.failures[index], KnownMatch { lines: hit.to_vec(), ..rule.as_match(own) })
-        }
-        None if own || progress.count > 0 => {
-            log.matches
-                .push(KnownMatch { lines: progress.hits.front().cloned().unwrap_or_default(), ..rule.as_match(own) });
-        }
-        None => {}
-    }
-}
-
-/// Labels each failure for which `lines` gives the lines that matched. Returns whether there was one.
-fn label_each(log: &mut LogReport, rule: &Rule, own: bool, lines: impl Fn(&Failure) -> Option<Vec<Evidence>>) -> bool {
-    let mut any = false;
     for failure in log.failures.iter_mut().chain(&mut log.tolerated) {
-        if let Some(lines) = lines(failure) {
+        for rule in &rules.rules {
+            if let Some(lines) = rule.match_evidence(failure) {
+                add(failure, KnownMatch { lines, ..rule.as_match(false) });
+            }
+        }
+    }
+}
+
+/// Which failures a line or a fingerprint belongs to. They are numbered with the tolerated ones last.
+struct Owners {
+    /// By their first lines, each with its failure and the last line of any span so far.
+    spans: Vec<(Span, usize, u64)>,
+    fingerprints: HashMap<String, Vec<usize>>,
+}
+
+impl Owners {
+    fn new(log: &LogReport) -> Self {
+        let mut owners = Self { spans: Vec::new(), fingerprints: HashMap::new() };
+        for (index, failure) in log.failures.iter().chain(&log.tolerated).enumerate() {
+            owners.spans.extend(spans(failure).map(|span| (span, index, 0)));
+            for fingerprint in failure.aliases.iter().map(|alias| &alias.fingerprint).chain([&failure.fingerprint]) {
+                owners.fingerprints.entry(fingerprint.clone()).or_default().push(index);
+            }
+        }
+        owners.spans.sort_by_key(|(span, ..)| *span);
+        let mut furthest = 0;
+        for (span, _, reach) in &mut owners.spans {
+            furthest = span.last.max(furthest);
+            *reach = furthest;
+        }
+        owners
+    }
+
+    fn of_line(&self, line: u64) -> impl Iterator<Item = usize> {
+        let before = &self.spans[..self.spans.partition_point(|(span, ..)| span.first <= line)];
+        let near = before.iter().rev().take_while(move |(.., reach)| *reach >= line);
+        near.filter(move |(span, ..)| span.contains(line)).map(|(_, failure, _)| *failure)
+    }
+}
+
+/// Returns whether the rule labelled any.
+fn label_failures(
+    log: &mut LogReport,
+    owners: &Owners,
+    rule: &Rule,
+    progress: &Progress,
+    of_text: Option<Rule>,
+    own: bool,
+) -> bool {
+    // Hits in the middle of very many are not kept, so there the evidence is read again.
+    let has_dropped = progress.first.is_some() && progress.steps.iter().any(Hits::has_dropped);
+    let listed = rule.issue.fingerprints.iter().filter_map(|it| owners.fingerprints.get(it)).flatten().copied();
+    let hits = progress.steps.last().into_iter().flat_map(|hits| &hits.lines);
+    let candidates = match has_dropped || of_text.is_some() {
+        true => (0..log.failures.len() + log.tolerated.len()).collect(),
+        false => distinct(hits.flat_map(|hit| owners.of_line(hit.line)).chain(listed)),
+    };
+    let mut any = false;
+    for index in candidates {
+        let failure = match index.checked_sub(log.failures.len()) {
+            Some(index) => &mut log.tolerated[index],
+            None => &mut log.failures[index],
+        };
+        let stated = || failure.evidence.iter().filter(|line| line.line == failure.line).cloned().collect();
+        let lines = own_hits(failure, &progress.steps)
+            .or_else(|| has_dropped.then(|| rule.match_evidence(failure)).flatten())
+            .or_else(|| of_text.as_ref().is_some_and(|rule| matches_test(rule, failure)).then(stated))
+            .or_else(|| rule.lists(failure).then(Vec::new));
+        if let Some(lines) = lines {
             add(failure, KnownMatch { lines, ..rule.as_match(own) });
             any = true;
         }
     }
     any
+}
+
+/// For each step, a line of `failure` that it matched, each later than the one before.
+fn own_hits(failure: &Failure, steps: &[Hits]) -> Option<Vec<Evidence>> {
+    let mut lines: Vec<Evidence> = Vec::new();
+    for hits in steps {
+        let after = lines.last().map_or(0, |last| last.line + 1);
+        let within = spans(failure).filter_map(|span| {
+            let hit = hits.lines.get(hits.lines.partition_point(|hit| hit.line < span.first.max(after)))?;
+            span.contains(hit.line).then_some(hit)
+        });
+        // A rule of one step quotes the most telling line. Of several, each takes the earliest, to leave room.
+        let hit = if steps.len() == 1 { within.into_iter().next() } else { within.min_by_key(|hit| hit.line) };
+        lines.push(hit?.clone());
+    }
+    (!lines.is_empty()).then_some(lines)
+}
+
+fn label_log(log: &mut LogReport, rule: &Rule, progress: &Progress, own: bool) {
+    let found = KnownMatch { lines: progress.first.clone().unwrap_or_default(), ..rule.as_match(own) };
+    // A thread's own rule is about the failure that the thread quotes, and makes nothing known.
+    let line = found.lines.last().map(|last| last.line).filter(|_| own);
+    match line.and_then(|line| log.failures.iter_mut().min_by_key(|failure| failure.line.abs_diff(line))) {
+        Some(nearest) => add(nearest, found),
+        None if own || progress.first.is_some() => log.matches.push(found),
+        None => {}
+    }
 }
 
 fn add(failure: &mut Failure, found: KnownMatch) {
@@ -90,9 +147,14 @@ fn add(failure: &mut Failure, found: KnownMatch) {
     }
 }
 
+/// A failure's evidence, but for the lines around it and the command, which its whole step shares.
+pub(super) fn own_evidence(failure: &Failure) -> impl Iterator<Item = &Evidence> {
+    failure.evidence.iter().filter(|line| !matches!(line.role, Role::Context | Role::Command))
+}
+
 /// The lines that belong to a failure, the most telling first.
 fn spans(failure: &Failure) -> impl Iterator<Item = Span> {
-    let evidence = failure.evidence.iter().filter(|line| line.role != Role::Context).map(|line| Span::line(line.line));
+    let evidence = own_evidence(failure).map(|line| Span::line(line.line));
     let blocks = failure.occurrences.iter().map(|occurrence| occurrence.span);
     let copies = failure.occurrences.iter().flat_map(|occurrence| &occurrence.copies).map(|line| Span::line(*line));
     [Span::line(failure.line)].into_iter().chain(blocks).chain(evidence).chain(copies)

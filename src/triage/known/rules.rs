@@ -1,9 +1,10 @@
 //! Known issues, compiled for matching.
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 
 use super::dialect::{Scope, translate};
-use crate::limits::RULES_GATE_BYTES;
+use super::gate::Gate;
+use super::label::own_evidence;
 use crate::report::format::clip;
 use crate::report::{Evidence, Failure, KnownIssue, KnownMatch};
 use crate::triage::group::fingerprints;
@@ -11,8 +12,7 @@ use crate::triage::group::fingerprints;
 #[derive(Default)]
 pub struct Rules {
     pub(super) rules: Vec<Rule>,
-    /// Finds, in one pass over many lines, every line that any step matches. `None` if it would be too large.
-    pub(super) gate: Option<Regex>,
+    pub(super) gate: Gate,
 }
 
 pub(super) struct Rule {
@@ -28,25 +28,10 @@ pub(super) enum Step {
 impl Rules {
     /// Compiles the issues that can be, and returns a sentence for each of the others.
     pub fn new(issues: &[KnownIssue]) -> (Self, Vec<String>) {
-        let (mut rules, mut problems, mut gates) = (Vec::new(), Vec::new(), Vec::new());
-        for issue in issues {
-            match Rule::new(issue, Scope::Line) {
-                Ok(rule) => rules.push(rule),
-                Err(problem) => {
-                    problems.push(problem);
-                    continue;
-                }
-            }
-            let gate = |step: &String| {
-                if issue.patterns.is_empty() { Some(regex::escape(step)) } else { translate(step, Scope::Block).ok() }
-            };
-            gates.extend(issue.steps().iter().filter_map(gate));
-        }
-        let build = |gates: String| {
-            RegexBuilder::new(&gates).size_limit(RULES_GATE_BYTES).dfa_size_limit(RULES_GATE_BYTES).build().ok()
-        };
-        let gate = if gates.is_empty() { None } else { build(gates.join("|")) };
-        (Self { rules, gate }, problems)
+        let mut problems = Vec::new();
+        let compile = |issue| Rule::new(issue, Scope::Line).map_err(|problem| problems.push(problem)).ok();
+        let rules: Vec<_> = issues.iter().filter_map(compile).collect();
+        (Self { gate: Gate::new(&rules), rules }, problems)
     }
 
     /// Whether any rule needs a log's text, and not just its fingerprints.
@@ -83,7 +68,7 @@ impl Rule {
 
     /// The lines of a failure's evidence that the steps match in order; none if it matches by fingerprint.
     pub fn match_evidence(&self, failure: &Failure) -> Option<Vec<Evidence>> {
-        let mut lines = failure.evidence.iter();
+        let mut lines = own_evidence(failure);
         let matched = self.steps.iter().map(|step| lines.find(|line| step.find(&line.text).is_some()).cloned());
         matched.collect::<Option<Vec<_>>>().filter(|lines| !lines.is_empty()).or(self.lists(failure).then(Vec::new))
     }

@@ -40,13 +40,21 @@ pub(super) struct Matcher {
     lines: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Progress {
-    /// The lines of the steps that have matched since the last hit.
+    /// The lines of the first steps, until all have matched in order.
     partial: Vec<Evidence>,
-    /// The first and the last hits, each with a line for every step.
-    pub hits: VecDeque<Vec<Evidence>>,
-    pub count: usize,
+    /// The first match of the whole rule, as dotnet finds it: a line for every step.
+    pub first: Option<Vec<Evidence>>,
+    /// For each step, the lines that it matches. Empty until one does.
+    pub steps: Vec<Hits>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Hits {
+    /// The first and the last, in order.
+    pub lines: VecDeque<Evidence>,
+    count: usize,
 }
 
 impl Scan {
@@ -83,7 +91,7 @@ impl Findings {
 
     /// The last line of the first hit.
     pub fn first_line(&self) -> Option<u64> {
-        self.given.progress.iter().filter_map(|progress| Some(progress.hits.front()?.last()?.line)).min()
+        self.given.progress.iter().filter_map(|progress| Some(progress.first.as_ref()?.last()?.line)).min()
     }
 }
 
@@ -96,25 +104,16 @@ impl Matcher {
         let text = std::str::from_utf8(block).map_or_else(|_| String::from_utf8_lossy(block), Into::into);
         let bytes = text.as_bytes();
         let mut done = 0;
-        while done < bytes.len() {
-            let found = match self.rules.gate.as_ref().map(|gate| gate.find_at(&text, done)) {
-                Some(Some(found)) => found.range(),
-                Some(None) => break,
-                None => done..bytes.len(),
-            };
-            let start = memchr::memrchr(b'\n', &bytes[done..found.start]).map_or(done, |at| done + at + 1);
-            let end = memchr::memchr(b'\n', &bytes[found.end..]).map_or(bytes.len(), |at| found.end + at + 1);
+        for candidates in self.rules.gate.candidates(&text).chunk_by(|one, next| one.0 == next.0) {
+            let start = candidates[0].0;
             self.skip(&bytes[done..start]);
-            for line in text[start..end].lines() {
-                self.lines += 1;
-                // To dotnet a lone CR ends a line too, though it does not count as one here.
-                for part in line.split('\r') {
-                    for (rule, progress) in self.rules.rules.iter().zip(&mut self.progress) {
-                        progress.advance(rule, self.lines, part);
-                    }
+            done = start;
+            // To dotnet a lone CR ends a line too, though it does not count as one here.
+            for part in text[start..].lines().next().unwrap_or_default().split('\r') {
+                for &(_, rule) in candidates {
+                    self.progress[rule].advance(&self.rules.rules[rule], self.lines + 1, part);
                 }
             }
-            done = end;
         }
         self.skip(&bytes[done..]);
     }
@@ -126,15 +125,31 @@ impl Matcher {
 
 impl Progress {
     fn advance(&mut self, rule: &Rule, line: u64, raw: &str) {
-        let Some(at) = rule.steps.get(self.partial.len()).and_then(|step| step.find(raw)) else { return };
-        self.partial.push(Evidence { line, text: excerpt(raw, at), role: Role::Detail });
-        if self.partial.len() == rule.steps.len() {
-            self.count += 1;
-            self.hits.push_back(std::mem::take(&mut self.partial));
-            if self.hits.len() > RULE_HITS {
-                self.hits.remove(RULE_HITS / 2);
+        let next = self.partial.len();
+        for (index, step) in rule.steps.iter().enumerate() {
+            let Some(at) = step.find(raw) else { continue };
+            let hit = Evidence { line, text: excerpt(raw, at), role: Role::Detail };
+            if index == next && self.first.is_none() {
+                self.partial.push(hit.clone());
+                self.first = (self.partial.len() == rule.steps.len()).then(|| std::mem::take(&mut self.partial));
             }
+            self.steps.resize_with(rule.steps.len(), Hits::default);
+            self.steps[index].push(hit);
         }
+    }
+}
+
+impl Hits {
+    fn push(&mut self, hit: Evidence) {
+        self.count += 1;
+        self.lines.push_back(hit);
+        if self.lines.len() > RULE_HITS {
+            self.lines.remove(RULE_HITS / 2);
+        }
+    }
+
+    pub fn has_dropped(&self) -> bool {
+        self.count > self.lines.len()
     }
 }
 

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use super::gate::Gate;
 use super::read::read;
 use super::*;
 use crate::report::{Evidence, HitCounts, KnownIssue, LogReport, Role};
@@ -57,7 +58,7 @@ fn a_test_report_is_matched_as_whole_texts() {
 }
 
 #[test]
-fn labels_the_failure_that_holds_the_line_or_else_the_nearest() {
+fn labels_only_the_failure_whose_own_lines_match() {
     let text = b"setup\nerror: alpha\n\n\n\nhint: disk\nerror: beta\n";
     let known = |rule| {
         let failures = vec![failure("1-a", 2, "error: alpha"), failure("1-b", 7, "error: beta")];
@@ -66,8 +67,10 @@ fn labels_the_failure_that_holds_the_line_or_else_the_nearest() {
     };
     assert_eq!(known(r#"{"ErrorMessage": "beta"}"#), ["", "beta"]);
     assert_eq!(known(r#"{"ErrorMessage": "error"}"#), ["error", "error"]);
-    assert_eq!(known(r#"{"ErrorMessage": ["alpha", "beta"], "Title": "both"}"#), ["", "both"]);
-    assert_eq!(known(r#"{"ErrorMessage": "disk"}"#), ["", "disk"]);
+    assert_eq!(known(r#"{"ErrorMessage": ["alpha", "beta"], "Title": "both"}"#), ["", ""]);
+    assert_eq!(known(r#"{"ErrorMessage": "disk"}"#), ["", ""]);
+    let outside = labelled(r#"{"ErrorMessage": "disk"}"#, text, log("job", vec![failure("1-b", 7, "error: beta")]), 9);
+    assert_eq!(outside.matches[0].lines[0].line, 6, "the log's match is still shown");
     assert_eq!(known(r#"[{"Fingerprints": ["1-a"], "Title": "listed"}, {"ErrorMessage": "gamma"}]"#), ["listed", ""]);
 }
 
@@ -177,6 +180,59 @@ fn the_rule_drafted_from_any_fixture_labels_its_failure() {
     assert!(missed.is_empty(), "{}", missed.join("\n"));
 }
 
+/// The rule drafted from the first failure of `text`, and the headlines that it labels in each of `others`.
+fn drafted(text: &str, others: &[&str]) -> (KnownIssue, Vec<String>) {
+    let rule = draft(&crate::engine::analyze("log", text.as_bytes()).failures[0], |_| None);
+    let list = as_list(std::slice::from_ref(&rule));
+    let logs =
+        others.iter().map(|text| labelled(&list, text.as_bytes(), crate::engine::analyze("", text.as_bytes()), 64));
+    let known = logs.flat_map(|log| log.failures).filter(|failure| !failure.known.is_empty());
+    (rule, known.map(|failure| failure.headline).collect())
+}
+
+#[test]
+fn a_bare_exit_code_is_drafted_as_its_fingerprint() {
+    let job = |output: &str| {
+        format!("##[group]Run ./ci\n##[endgroup]\n{output}\n##[error]Process completed with exit code 1.\n")
+    };
+    let (ours, quiet, loud) = (job("packing"), job("signing"), job("a.c:1:2: error: unknown type name 'tile_t'"));
+    let (rule, labelled) = drafted(&ours, &[&ours, &quiet, &loud]);
+    assert_eq!((rule.steps().len(), rule.fingerprints.len(), labelled.len()), (0, 1, 1));
+
+    let by_hand = |message: &str| KnownIssue { messages: vec![message.into()], ..KnownIssue::default() };
+    assert!(is_too_general(&by_hand("##[error]Process completed with exit code")));
+    assert!(is_too_general(&by_hand("AssertionError: expected true to be false")));
+    assert!(!is_too_general(&by_hand("unknown type name 'tile_t'")));
+}
+
+#[test]
+fn a_rule_for_one_test_does_not_label_another_because_the_first_passed() {
+    let run = |passed: &str, failed: &str| {
+        format!(
+            "test_shop.py::{passed} PASSED\ntest_shop.py::{failed} FAILED\n\n=========== FAILURES ===========\n\
+             __________ {failed} __________\n\n    def {failed}():\n>       assert total() == 3\nE       assert 2 == 3\n\n\
+             test_shop.py:9: AssertionError\n=========== 1 failed, 1 passed in 0.1s ===========\n"
+        )
+    };
+    let (ours, other) = (run("test_refunds", "test_orders"), run("test_orders", "test_refunds"));
+    assert_eq!(drafted(&ours, &[&ours]).1.len(), 1);
+    assert_eq!(drafted(&ours, &[&other]).1, [""; 0]);
+
+    let by_hand = r#"{"ErrorMessage": ["test_orders", "E       assert"]}"#;
+    let known = |text: &str| {
+        labelled(by_hand, text.as_bytes(), crate::engine::analyze("", text.as_bytes()), 64).failures.remove(0)
+    };
+    assert!(known(&other).known.is_empty());
+    assert!(!known(&ours).matches[0].lines[0].text.contains("PASSED"));
+}
+
+#[test]
+fn among_hundreds_of_patterns_a_line_wakes_only_its_own() {
+    let issue = |at| KnownIssue { patterns: vec![format!(r"undeclared \w+ .*foo{at}x\W")], ..KnownIssue::default() };
+    let rules = Rules::new(&(0..200).map(issue).collect::<Vec<_>>()).0;
+    assert_eq!(rules.gate.candidates("undeclared name 'bar'\nUndeclared name 'FOO7x'\n"), [(22, 7)]);
+}
+
 #[test]
 fn a_file_saved_as_utf_16_is_read() {
     let bytes: Vec<u8> = "\u{feff}{\"ErrorMessage\": \"é\"}".encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -202,20 +258,22 @@ proptest! {
 
     #[test]
     fn the_gate_and_the_chunks_change_no_match(
-        patterns in prop::collection::vec(r"(a|b|\.|\\s|\\b|\^|\$|\[\^a\]|\\W|\*|\||\\n){1,4}", 1..3),
-        text in "[ab é\r\n]{0,24}",
+        patterns in prop::collection::vec(r"(a|b|aba|Bab|\.|\\s|\\b|\^|\$|\[\^a\]|\\W|\*|\||\\n){1,4}", 1..3),
+        text in "([abA é\r\n]|aba|bab){0,24}",
         chunk in 1..9usize,
     ) {
         let issues = [KnownIssue { patterns, ..KnownIssue::default() }];
-        let find = |gated: bool, chunk: usize| {
+        let find = |gate: fn(&[rules::Rule]) -> Gate, chunk: usize| {
             let mut rules = Rules::new(&issues).0;
-            rules.gate = rules.gate.filter(|_| gated);
+            rules.gate = gate(&rules.rules);
             let mut scan = Scan::new(Arc::new(rules));
             text.as_bytes().chunks(chunk).for_each(|chunk| scan.push(chunk));
-            scan.finish().given.progress.pop().map(|progress| progress.hits)
+            scan.finish().given.progress.pop()
         };
-        prop_assert_eq!(find(true, chunk), find(false, 100));
-        prop_assert_eq!(find(true, 100), find(false, 100));
+        for chunk in [chunk, 100] {
+            prop_assert_eq!(find(|rules| Gate::with_pieces(rules, false), chunk), find(Gate::open, 100));
+            prop_assert_eq!(find(|rules| Gate::with_pieces(rules, true), chunk), find(Gate::open, 100));
+        }
     }
 
     #[test]

@@ -37,7 +37,8 @@ impl Call {
     /// The file's parts, and how many things were masked.
     async fn save(&self, draft: &Draft) -> Result<(Array, usize), Problem> {
         let (parcel, texts) = self.parcel(draft);
-        let mut writer = saved::Writer::new(Vec::new(), parcel.shared, &draft.masking).map_err(|_| unsaved())?;
+        let redactor = self.redactor(&draft.masking).await?;
+        let mut writer = saved::Writer::masked_by(Vec::new(), parcel.shared, redactor).map_err(|_| unsaved())?;
         let parts = Array::new();
         for (log, text) in texts.iter().enumerate() {
             let Some(text) = text else { continue };

@@ -1,6 +1,7 @@
 //! Makes links, Markdown and files from the open logs.
 
 mod files;
+mod survey;
 
 use std::rc::Rc;
 
@@ -11,8 +12,9 @@ use crate::export::{self, Export, Parcel, Tracker};
 use crate::link::Base;
 use crate::protocol::share::{Draft, FindRepository, Prepare, Prepared, Repository, TrackerPages};
 use crate::protocol::{Handle, Problem};
-use crate::report::{Extent, Report, Shared};
+use crate::report::{Extent, Masking, Report, Shared};
 pub use files::open_saved;
+pub(super) use survey::survey;
 
 impl Handle<Prepare> for Call {
     async fn handle(&self, Prepare(draft): Prepare) -> Result<Prepared, Problem> {
@@ -35,10 +37,11 @@ impl Handle<Prepare> for Call {
             let (remarks, searches) = (export.omissions(&link, false), export.search_urls(&tracker));
             TrackerPages { new_issue, remarks, searches, repository: repository(&tracker) }
         });
+        let suspects = export.suspects(&link);
         Ok(Prepared {
             remarks,
-            warnings: Vec::new(),
-            suspects: Vec::new(),
+            warnings: export.warnings(&suspects),
+            suspects,
             preview: export::preview(&link.shared),
             other_masks: export.masks().iter().filter(|mask| !link.masks.contains(mask)).cloned().collect(),
             markdown: export.markdown(&link),
@@ -83,6 +86,15 @@ impl Call {
         (parcel, texts)
     }
 
+    /// One that knows the secrets of every open log. One job's log may name what another's prints bare.
+    pub(super) async fn redactor(&self, masking: &Masking) -> Result<Redactor, Problem> {
+        let mut logs = Vec::new();
+        for text in self.log_ids().into_iter().filter_map(|id| self.text(id).ok()).collect::<Vec<_>>() {
+            logs.push(survey(&text).await?);
+        }
+        Ok(Redactor::knowing(masking, logs.iter().map(Rc::as_ref)))
+    }
+
     async fn export(&self, draft: &Draft, extent: Extent) -> Result<Export, Problem> {
         let (mut parcel, texts) = self.parcel(draft);
         for wanted in parcel.wanted_lines(extent) {
@@ -91,7 +103,7 @@ impl Call {
                 parcel.add_lines(wanted.log, lines.iter().map(|(line, raw)| export::quote(*line, raw)));
             }
         }
-        Ok(Export::of(parcel, Redactor::new(&draft.masking)))
+        Ok(Export::of(parcel, self.redactor(&draft.masking).await?))
     }
 }
 

@@ -8,15 +8,17 @@ use js_sys::Date;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{State, Store, Trouble, attached_text};
-use crate::limits::TRIAGE_ROWS;
+use crate::engine::redact::Redactor;
+use crate::limits::{HISTORY_AWAITED_BYTES, TRIAGE_ROWS};
 use crate::protocol::triage::{
     Caught, ChangeHistory, Changed, ExportHistory, HistoryPage, ListHistory, Recollect, Recollection,
 };
 use crate::protocol::{Handle, LogId, Problem};
 use crate::report::format::count;
-use crate::report::{Failure, Role, Seen};
+use crate::report::{Failure, Masking, Role, Seen};
 use crate::triage::history::{Entry, History, export, import};
 use crate::triage::known::Rules;
+use crate::worker::share::survey;
 use crate::worker::{Call, Worker};
 
 /// More new entries than this are read in one request with all the others.
@@ -83,11 +85,31 @@ pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
         return;
     }
     let (report, logs, added) = (worker.report(), logs.iter().collect::<HashSet<_>>(), now());
-    let loaded = report.logs.iter().zip(worker.log_ids()).filter(|(_, id)| logs.contains(id));
-    let entries = loaded.filter_map(|(log, _)| Entry::new(log, added)).collect();
+    let loaded = worker.log_ids().into_iter().enumerate().filter(|(_, id)| logs.contains(id));
+    let loaded: Vec<_> = loaded.map(|(index, id)| (index, worker.text(id).ok())).collect();
+    let is_quick = loaded.iter().map(|(index, _)| report.logs[*index].bytes).sum::<u64>() <= HISTORY_AWAITED_BYTES;
     let worker = worker.clone();
-    // The page's next question waits for the lock, and so for these entries.
-    spawn_local(async move { _ = memory(&worker.triage).await.add(&worker.triage, entries).await });
+    spawn_local(async move {
+        // The page's next question waits for the lock, and so for these entries.
+        let held = if is_quick { Some(memory(&worker.triage).await) } else { None };
+        let mut entries = Vec::new();
+        for (log, text) in loaded.iter().map(|(index, text)| (&report.logs[*index], text)) {
+            if !Entry::is_wanted(log) || held.as_ref().is_some_and(|memory| memory.history.holds(&log.digest)) {
+                continue;
+            }
+            let learnt = match text {
+                Some(text) => survey(text).await,
+                None => Ok(Rc::default()),
+            };
+            let Ok(learnt) = learnt else { continue };
+            entries.extend(Entry::masked(log, added, &mut Redactor::knowing(&Masking::default(), [&*learnt])));
+        }
+        let mut memory = match held {
+            Some(memory) => memory,
+            None => memory(&worker.triage).await,
+        };
+        memory.add(&worker.triage, entries).await;
+    });
 }
 
 /// The remembered failures that `rules` match. `ours` are those that they are meant for.

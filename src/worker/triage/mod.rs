@@ -166,7 +166,7 @@ pub fn group(worker: &Worker, mut logs: Vec<LogReport>) -> Report {
     let (base_places, places): (Vec<usize>, Vec<usize>) = (0..logs.len()).partition(in_base);
     let mut take = |places: &[usize]| places.iter().map(|place| std::mem::take(&mut logs[*place])).collect::<Vec<_>>();
     let (base, mut compared) = (take(&base_places), take(&places));
-    let summary = (!base.is_empty()).then(|| baseline::compare(&mut compared, &base, lines));
+    let summary = (!base.is_empty()).then(|| baseline::compare(&mut compared, &base, lines, &state.choices()));
 
     let mut report = group_with(compared, &state.choices());
     report.groups.iter_mut().flat_map(|group| &mut group.members).for_each(|member| member.log = places[member.log]);

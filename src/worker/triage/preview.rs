@@ -7,15 +7,15 @@ use crate::limits::{DOTNET_LINES, TRIAGE_ROWS};
 use crate::protocol::triage::{Caught, DraftRule, Preview, PreviewRule};
 use crate::protocol::{Handle, Problem};
 use crate::report::format::count;
-use crate::report::{Failure, Group, KnownIssue, LogReport, Role, Span};
-use crate::triage::known::{Rules, as_dotnet, draft, label, label_excerpt};
+use crate::report::{Failure, Group, KnownIssue, LogReport, Masking, Role, Span};
+use crate::triage::known::{Rules, as_dotnet, draft_masked, is_too_general, label, label_excerpt};
 use crate::worker::Call;
 
 impl Handle<DraftRule> for Call {
     async fn handle(&self, DraftRule(member): DraftRule) -> Result<KnownIssue, Problem> {
         let report = self.report();
         let (_, failure) = member.find(&report.logs).ok_or_else(out_of_date)?;
-        let mut raw = Vec::new();
+        let (mut raw, mut redactor) = (Vec::new(), self.redactor(&Masking::default()).await?);
         if let Ok(text) = self.text(*self.log_ids().get(member.log).ok_or_else(out_of_date)?) {
             for line in failure.evidence.iter().filter(|line| line.role <= Role::Detail) {
                 raw.extend(text.raw_lines(Span::line(line.line)).await?);
@@ -23,7 +23,7 @@ impl Handle<DraftRule> for Call {
         }
         let line =
             |wanted| raw.iter().find(|(line, _)| *line == wanted).map(|(_, raw)| String::from_utf8_lossy(raw).into());
-        Ok(draft(failure, line))
+        Ok(draft_masked(failure, &mut redactor, &line))
     }
 }
 
@@ -73,6 +73,12 @@ impl Handle<PreviewRule> for Call {
         let others = preview.remembered.iter().filter(|caught| caught.other).count();
         if others > 0 {
             preview.warnings.push(format!("It also catches {} in the history.", count(others as u64, "other failure")));
+        }
+        if is_too_general(&issue) {
+            let warning = "It looks only for words that unrelated failures print too. Add a name from this failure.";
+            preview.warnings.push(warning.into());
+        } else if issue.steps().is_empty() && meant.is_some() {
+            preview.warnings.push("It matches by fingerprint alone, which dotnet does not read.".into());
         }
         if is_too_far {
             let warning =
