@@ -328,6 +328,9 @@ pub const COMPARED_LINES: usize = 200;
 /// Characters of a line that are compared. Marking words takes quadratic time at worst.
 pub const COMPARED_CHARS: usize = 1_000;
 
+/// Failures of a log that the command holds against a baseline or known issues, so that a new one is not cut first.
+pub const COMPARED_FAILURES: usize = 200_000;
+
 /// Different lines remembered of a baseline, at 9 bytes each. Gigabytes of real logs have fewer.
 pub const BASELINE_LINES: usize = 3_500_000;
 

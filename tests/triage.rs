@@ -103,3 +103,19 @@ fn a_file_that_cannot_be_used_is_named_with_its_fault() {
         assert!(error.contains(option) && error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn one_new_failure_after_a_full_list_of_old_ones_is_new() {
+    let name = |at: usize| at.to_string().bytes().map(|digit| char::from(digit - b'0' + b'g')).collect::<String>();
+    let error = |at| format!("old.c:3:5: error: use of undeclared identifier '{}'\n", name(at));
+    let old: String = (0..=faultline::limits::FAILURES).map(error).collect();
+    let files = [
+        ("main.log", &*format!("{old}{FAILED}")),
+        ("job.log", &format!("{old}{NEW}{FAILED}")),
+        ("known.json", r#"{"ErrorMessage": "undeclared identifier"}"#),
+    ];
+    let output = run(&files, "--fail-on new --baseline main.log job.log");
+    assert!(output.status.code() == Some(1) && String::from_utf8(output.stdout).unwrap().contains(": 1 new, "));
+    assert_eq!(run(&files, "--fail-on new --known known.json job.log").status.code(), Some(1));
+    assert_eq!(run(&files, "--fail-on new --known known.json main.log").status.code(), Some(0));
+}

@@ -53,7 +53,9 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
     let spool = args.share.prepare(&args.inputs.iter().chain(args.triage.files()).collect::<Vec<_>>())?;
     let triage = args.triage.prepare()?;
     let mode = if args.without_parsers { Mode::WithoutParsers } else { Mode::Normal };
-    let mut read = read::all(&args.inputs, mode, spool.as_ref(), &|| args.share.surveying(triage.watcher()));
+    let mut read = read::all(&args.inputs, mode, args.triage.most_failures(), spool.as_ref(), &|| {
+        args.share.surveying(triage.watcher())
+    });
     stderr::omissions(&read.omissions);
     let status = if read.omissions.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNREADABLE) };
     if read.logs.is_empty() && read.received.is_empty() && !(args.json && status == ExitCode::SUCCESS) {

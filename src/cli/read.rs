@@ -45,6 +45,7 @@ enum Content<L> {
 pub(super) fn all<W: Watcher>(
     arguments: &[PathBuf],
     mode: Mode,
+    most_failures: usize,
     spool: Option<&Spool>,
     watch: &(impl Fn() -> W + Sync),
 ) -> Loaded<W::Output> {
@@ -62,7 +63,9 @@ pub(super) fn all<W: Watcher>(
             scope.spawn(move || {
                 while let Some(index) = next() {
                     // Only a panic ends the other thread early, and joining it reports that.
-                    read(&sources[index], mode, progress, spool, watch, |it| drop(sender.send((index, it))));
+                    read(&sources[index], mode, most_failures, progress, spool, watch, |it| {
+                        drop(sender.send((index, it)))
+                    });
                 }
             });
             scope.spawn(|| unfinished.into_iter().map(|(index, content)| (index, finish(content))).collect::<Vec<_>>())
@@ -100,6 +103,7 @@ pub(super) fn all<W: Watcher>(
 fn read<W: Watcher>(
     source: &Source,
     mode: Mode,
+    most_failures: usize,
     progress: &Progress,
     spool: Option<&Spool>,
     watch: impl Fn() -> W,
@@ -115,7 +119,7 @@ fn read<W: Watcher>(
             Ok(Opened::Report(received)) => return send(Content::Received(received)),
             Err(cause) => return fail(&about.name, cause),
         };
-        logs.found = source.found;
+        (logs.found, logs.most_failures) = (source.found, most_failures);
         loop {
             let (mut watcher, mut kept) = (watch(), Kept::default());
             let Some(mut log) = logs.next(|text| {

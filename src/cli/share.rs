@@ -157,10 +157,7 @@ impl Options {
         if let Some(which) = &self.failure {
             let numbered = which.parse::<usize>().ok().and_then(|number| report.groups.get(number.checked_sub(1)?));
             let named = report.groups.iter().find(|group| {
-                let failures = || group.failures(&report.logs).map(|(_, failure)| failure);
-                let aliases = failures().flat_map(|it| &it.aliases).map(|alias| &alias.fingerprint);
-                let mut all = failures().map(|it| &it.fingerprint).chain(aliases).chain([&group.fingerprint]);
-                all.any(|fingerprint| fingerprint == which)
+                group.fingerprint == *which || group.failures(&report.logs).any(|(_, it)| it.answers_to(which))
             });
             let group = numbered.or(named).ok_or_else(|| {
                 let failures = count(report.groups.len() as u64, "failure");

@@ -9,7 +9,7 @@ use clap::{ValueEnum, ValueHint};
 use super::read::{self, Watcher};
 use super::stderr;
 use crate::engine::Mode;
-use crate::limits::TRIAGE_FILE_BYTES;
+use crate::limits::{COMPARED_FAILURES, FAILURES, TRIAGE_FILE_BYTES};
 use crate::report::{Choice, Failure, KnownIssue, LogReport, Novelty, Outcome, Report};
 use crate::triage::baseline::{self, Lines};
 use crate::triage::known::{self, Rules, Scan};
@@ -52,6 +52,11 @@ impl Options {
         self.baseline.iter().chain(&self.known)
     }
 
+    /// A failure that is not listed cannot be found to be new, so more are listed where that is asked.
+    pub(super) fn most_failures(&self) -> usize {
+        if self.files().next().is_some() { COMPARED_FAILURES } else { FAILURES }
+    }
+
     /// Reads the files first, so that a mistake in one shows before a long log has been read.
     pub(super) fn prepare(&self) -> Result<Triage, String> {
         let mut issues: Vec<KnownIssue> = Vec::new();
@@ -61,8 +66,10 @@ impl Options {
         let lines = Mutex::default();
         let (mut base, mut stored) = (Vec::new(), Vec::new());
         if !self.baseline.is_empty() {
-            let reading =
-                read::all(&self.baseline, Mode::Normal, None, &|| BaselineLog { lines: Lines::default(), all: &lines });
+            let reading = read::all(&self.baseline, Mode::Normal, COMPARED_FAILURES, None, &|| BaselineLog {
+                lines: Lines::default(),
+                all: &lines,
+            });
             if let Some(lost) = reading.omissions.errors.first() {
                 return Err(format!("--baseline {}: {}", lost.name, lost.cause));
             }
@@ -114,6 +121,13 @@ impl Triage {
     pub(super) fn fails(&self, report: &Report) -> bool {
         let Some(fail_on) = self.fail_on else { return false };
         let is_new = |failure: &Failure| failure.known.is_empty() && failure.novelty != Some(Novelty::Shared);
+        if let Some(cut) = report.logs.iter().find(|log| log.is_cut && !log.failures.is_empty()) {
+            stderr::warning(&format!(
+                "{} has more failures than are listed; --fail-on counts the rest as new",
+                cut.name
+            ));
+            return true;
+        }
         report.logs.iter().any(|log| match log.failures.as_slice() {
             // A job that failed with no cause found must not pass for lack of one.
             [] => {

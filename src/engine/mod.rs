@@ -11,8 +11,8 @@ mod finding;
 #[doc(hidden)]
 pub mod fingerprint;
 mod general;
-mod language;
 pub(crate) mod headline;
+mod language;
 mod pattern;
 mod rank;
 #[doc(hidden)]

@@ -51,11 +51,9 @@ fn mask_cause(failure: &mut Failure, redactor: &mut Redactor) {
     failure.key = key_again(failure, &failure.cause);
 }
 
-pub(crate) const OWN_ENDING: &str = "this log's own ending";
-
 /// The key that today's rules give `cause`. A failure that says nothing keeps the part that ties it to its log.
 pub(crate) fn key_again(failure: &Failure, cause: &Cause) -> Vec<KeyPart> {
-    let ending = failure.key.iter().filter(|part| part.role == OWN_ENDING).cloned();
+    let ending = failure.key.iter().filter(|part| part.role == fingerprint::OWN_ENDING).cloned();
     fingerprint::key(cause).into_iter().chain(ending).collect()
 }
 

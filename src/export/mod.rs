@@ -17,7 +17,7 @@ mod tracker;
 pub use defuse::{defuse, is_unprintable};
 pub use lines::{Wanted, quote, wanted_lines};
 use mask::mask;
-pub(crate) use mask::{OWN_ENDING, key_again, masked_log};
+pub(crate) use mask::{key_again, masked_log};
 pub(crate) use parcel::Parcel;
 pub use preview::preview;
 pub use tracker::{Tracker, TrackerError};

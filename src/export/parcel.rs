@@ -122,8 +122,10 @@ fn at_occurrence(failure: &Failure, occurrence: usize, mut block: Vec<Evidence>)
     tests.sort_by_key(|test| Some(test) != occurrence.test.as_ref());
     // The command and the step may be those of the first occurrence's test alone.
     let failure = Failure { line: occurrence.line, tests, command: None, step: None, ..failure.clone() };
-    if let Some(Failure { headline, cause, evidence, .. }) = parsed.filter(|it| it.fingerprint == failure.fingerprint) {
-        return Some(Failure { headline, cause, evidence, ..failure });
+    if let Some(Failure { headline, cause, key, evidence, .. }) =
+        parsed.filter(|it| it.fingerprint == failure.fingerprint)
+    {
+        return Some(Failure { headline, cause, key, evidence, ..failure });
     }
     for quoted in &mut block {
         quoted.role = if quoted.line == occurrence.line { Role::Cause } else { Role::Detail };

@@ -154,6 +154,7 @@ impl Plan {
             digest: log.digest.clone(),
             verdict: log.verdict.clone(),
             started: log.started,
+            is_cut: log.is_cut,
             notes: self.some(&log.notes),
             matches: self.take_matches(&log.matches),
             ending: pick(&log.ending, &plan.ending),

@@ -70,6 +70,8 @@ pub(crate) struct Logs {
     mode: Mode,
     /// Whether the input was found in a folder, where a file that is no log is no error.
     pub found: bool,
+    /// How many failures of each log to list.
+    pub most_failures: usize,
     pub omissions: Omissions,
 }
 
@@ -83,7 +85,13 @@ pub(crate) struct Unfinished {
 
 impl Logs {
     pub fn new(name: String, input: Input, mode: Mode) -> Self {
-        Self { members: Unpacker::new(name, input), mode, found: false, omissions: Omissions::default() }
+        Self {
+            members: Unpacker::new(name, input),
+            mode,
+            found: false,
+            most_failures: crate::limits::FAILURES,
+            omissions: Omissions::default(),
+        }
     }
 
     /// Reads the next log, and shows `watch` all of its text.
@@ -103,7 +111,7 @@ impl Logs {
     }
 
     fn read(&mut self, Member { name, archived, reader }: Member, mut watch: impl FnMut(&[u8])) -> Option<Unfinished> {
-        let mut analyzer = Analyzer::with_mode(&name, self.mode);
+        let mut analyzer = Analyzer::listing_at_most(&name, self.mode, self.most_failures);
         let take = async |text: &[u8], _| {
             analyzer.push(text);
             watch(text);

@@ -25,7 +25,9 @@ impl Baseline {
         };
         let count = |wanted| report.groups.iter().filter(|group| group.novelty(&report.logs) == Some(wanted)).count();
         let gone = if self.failing { format!(", {} gone", self.gone.len()) } else { String::new() };
-        format!("Against {name}: {} new, {} shared{gone}.", count(Novelty::New), count(Novelty::Shared))
+        let is_cut = report.logs.iter().any(|log| log.is_cut);
+        let rest = if is_cut { " More failures were found than could be compared, and they may be new." } else { "" };
+        format!("Against {name}: {} new, {} shared{gone}.{rest}", count(Novelty::New), count(Novelty::Shared))
     }
 }
 

@@ -79,6 +79,10 @@ pub fn compare(logs: &mut [LogReport], base: &[LogReport], lines: &Lines, choice
         if lines.shapes.len() >= BASELINE_LINES {
             log.notes.push(format!("Only the baseline's first {BASELINE_LINES} different lines were compared."));
         }
+        if log.is_cut {
+            log.notes
+                .push("The failures that are not listed were not compared with the baseline, and may be new.".into());
+        }
         for failure in &mut log.failures {
             let shared = todays(failure).any(|fingerprint| theirs.contains(fingerprint))
                 || fingerprints(failure).any(|fingerprint| lines.stored.contains(fingerprint))
@@ -103,8 +107,7 @@ pub fn compare(logs: &mut [LogReport], base: &[LogReport], lines: &Lines, choice
 
 /// Without those of an earlier release, whose keys may have been too wide to tell two bugs apart.
 fn todays(failure: &Failure) -> impl Iterator<Item = &str> {
-    let aliases = failure.aliases.iter().filter(|alias| !alias.test.is_empty()).map(|alias| &alias.fingerprint);
-    aliases.chain([&failure.fingerprint]).map(String::as_str)
+    failure.test_aliases().map(|alias| alias.fingerprint.as_str()).chain([failure.fingerprint.as_str()])
 }
 
 /// The fingerprints of each group that the user's choices make of several, across both runs.

@@ -15,7 +15,7 @@ pub(crate) fn rekey(failure: &mut Failure) {
     }
     let mut former = vec![std::mem::replace(&mut failure.fingerprint, fingerprint::of(&failure.key))];
     let mut aliases = std::mem::take(&mut failure.aliases);
-    for alias in aliases.iter_mut().filter(|alias| !alias.test.is_empty()) {
+    for alias in aliases.iter_mut().filter(|alias| !alias.is_former()) {
         let cause = Cause { test: Some(alias.test.clone()), ..failure.cause.clone() };
         former.push(std::mem::replace(&mut alias.fingerprint, fingerprint::of(&key_again(failure, &cause))));
     }

@@ -8,7 +8,7 @@ use crate::report::{Failure, FlakeProof, Kind, LogReport, Outcome, Role, Toleran
 use crate::triage::traits::phrases;
 
 /// The facts that tell the jobs of one commit apart.
-const JOB_FACTS: [&str; 6] = ["job", "os", "arch", "image", "python", "shard"];
+const JOB_FACTS: [&str; 5] = ["job", "os", "arch", "image", "python"];
 /// A number after one of these is a part of the tests, and after one of those a run of the whole.
 const SHARD_WORDS: [&str; 10] =
     ["shard", "part", "partition", "chunk", "split", "slice", "group", "batch", "bucket", "index"];

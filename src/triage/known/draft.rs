@@ -1,8 +1,7 @@
 //! Makes a rule from a failure, out of what is particular to its cause.
 
-use crate::engine::fingerprint::mask;
+use crate::engine::fingerprint::{OWN_ENDING, mask};
 use crate::engine::redact::{Redactor, is_ordinary};
-use crate::export::OWN_ENDING;
 use crate::limits::DRAFT_CHARS;
 use crate::report::{Evidence, Failure, Kind, KnownIssue, Masking, Role};
 
