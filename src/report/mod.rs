@@ -12,8 +12,6 @@ mod known;
 mod log;
 mod obstacle;
 mod shared;
-#[cfg(feature = "engine")]
-mod sort;
 mod view;
 
 pub use baseline::{Baseline, Gone, Novelty};
@@ -26,8 +24,6 @@ pub use known::{HitCounts, KnownIssue, KnownMatch};
 pub use log::{Fact, LogReport, Outcome, Step, Verdict};
 pub use obstacle::{LabelledUrl, Link, Obstacle, TokenNeed};
 pub use shared::{Extent, LeftOut, Mask, MaskKind, Masking, Scope, Shared};
-#[cfg(feature = "engine")]
-pub(crate) use sort::sort_by_key;
 pub use view::{Bookmark, Filter, Pattern, View};
 
 use serde::{Deserialize, Serialize};
