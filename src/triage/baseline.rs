@@ -42,6 +42,7 @@ impl Lines {
     }
 
     /// Takes a log of the run that was analysed elsewhere, and keys it by today's rules.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command takes a link as a baseline"))]
     pub fn add_stored(&mut self, log: &mut LogReport) {
         for failure in log.failures.iter_mut().chain(&mut log.tolerated) {
             self.stored.insert(failure.fingerprint.clone());
