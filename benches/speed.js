@@ -8,6 +8,7 @@ import { parseArgs } from "node:util";
 import { launch, serveSite } from "../tests/browser/harness.js";
 import * as page from "./page.js";
 import * as programs from "./programs.js";
+import { queue } from "./queue.js";
 
 const PASTE_BYTES = 100_000;
 const PASTES = 5;
@@ -140,6 +141,9 @@ async function measure(browser, url, scratch) {
   report("Search of the whole log", "seconds", median(opened, "searchSeconds"), "a literal, in any case");
   const pasteDetail = `${as.ms(most(pasted, "groups"))} for the slowest of ${pasted.length}`;
   report("Paste of 100 kB until its groups show", "ms", median(pasted, "groups"), pasteDetail, 0.1);
+  const { idle, byFailure, byJob } = await queue(browser, url);
+  const queueDetail = `${as.ms(byFailure)} by failure, ${as.ms(byJob)} by job, ${as.ms(idle)} with nothing done`;
+  report("1,000 logs, 10,000 failures: longest stall in scrolling and filtering", "ms", Math.max(byFailure, byJob), queueDetail, 0.1);
   if (options["no-tenfold"]) return;
 
   console.error("Ten times the size");

@@ -1,6 +1,11 @@
 // Makes the pictures in the README, docs/guide.md and docs/sharing.md from the built site: node scripts/pictures.js
+import { readdirSync } from "node:fs";
 import path from "node:path";
-import { clipboard, launch, openExample, ROOT, serveSite, visit } from "../tests/browser/harness.js";
+import { chooseFiles, clipboard, launch, openExample, ROOT, serveSite, visit } from "../tests/browser/harness.js";
+
+const FIXTURES = path.join(ROOT, "tests/fixtures/logs");
+/** Logs of many tools, as a large project's red jobs would be. */
+const MORNING = readdirSync(FIXTURES).filter((_, nth) => nth % 4 === 0).slice(0, 30).map((name) => path.join(FIXTURES, name));
 
 const [browser, site] = await Promise.all([launch(["--disable-lcd-text"]), serveSite()]);
 
@@ -28,7 +33,7 @@ async function picture(name, page, selector) {
 }
 
 try {
-  await picture("first-screen", await open(site.url, { viewport: { width: 900, height: 620 } }));
+  await picture("first-screen", await open(site.url, { viewport: { width: 900, height: 660 } }));
 
   const page = await open(site.url, { viewport: { width: 1400, height: 860 } });
   await openExample(page);
@@ -40,11 +45,9 @@ try {
   await page.getByRole("status").getByText(/copied/i).waitFor();
   await picture("link", await open(await clipboard(page), { viewport: { width: 380, height: 700 }, colorScheme: "dark" }));
 
-  const tall = await open(site.url, { viewport: { width: 1400, height: 1300 }, colorScheme: "dark" });
-  await openExample(tall);
-  await tall.locator(".failure-head").nth(1).click();
-  await tall.locator(".failure.open").getByText("Why this group").click();
-  await picture("failure", tall, ".failure.open");
+  const queue = await open(site.url, { viewport: { width: 1440, height: 900 }, colorScheme: "dark" });
+  await chooseFiles(queue, MORNING);
+  await picture("queue", queue);
 } finally {
   site.close();
   await browser.close();

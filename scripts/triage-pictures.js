@@ -21,13 +21,13 @@ async function picture(name, prepare, viewport = { width: 1200, height: 900 }) {
 
 try {
   await picture(
-    "matrix",
+    "jobs",
     async (page) => {
       await chooseFiles(page, thirtyJobs());
-      await page.getByRole("button", { name: "Matrix" }).click();
-      return page.getByRole("dialog");
+      await page.getByRole("button", { name: "By job" }).click();
+      return page.locator(".queue");
     },
-    { width: 900, height: 760 },
+    { width: 1600, height: 640 },
   );
 
   await picture(
@@ -48,9 +48,9 @@ try {
       await page.getByRole("button", { name: "Use as baseline" }).click();
       await page.getByText("Gone: failed only").click();
       await settled(page);
-      return page.locator(".findings");
+      return page.locator(".queue");
     },
-    { width: 1200, height: 720 },
+    { width: 1400, height: 480 },
   );
 
   await picture("history", async (page) => {
@@ -60,7 +60,7 @@ try {
     await chooseFiles(page, { "attempt-1.log": job({ run: 8, commit: 9, failures: [TIMEOUT] }), "attempt-2.log": job({ run: 9, commit: 9 }) });
     await page.locator(".flaky").waitFor();
     return page.locator(".failure.open");
-  });
+  }, { width: 1850, height: 800 });
 
   await picture("rule", async (page) => {
     await chooseFiles(page, { "linux.log": job({ run: 2, failures: [TIMEOUT] }), "macos.log": job({ run: 4, failures: [TIMEOUT] }) });

@@ -45,6 +45,8 @@ pub mod report;
 pub mod source;
 #[cfg(feature = "engine")]
 pub mod triage;
+#[doc(hidden)]
+pub mod workspace;
 
 #[cfg(feature = "engine")]
 pub use read::{Analysis, Omission, Omissions, analyze, analyze_file};

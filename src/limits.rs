@@ -80,23 +80,47 @@ pub const HELPER_QUEUE: usize = 3;
 /// Lines that "This is the cause" reads. A cause is stated near the start of any longer selection.
 pub const CHOSEN_CAUSE_LINES: u64 = 500;
 
-/// Bytes of input that a tab stores for a reload. A larger file is still on the user's disk.
+/// Bytes of one input that are stored for a reload. A larger file is still on the user's disk.
 pub const KEPT_BYTES: u64 = 64 * 1024 * 1024;
 
 /// Bytes stored for a reload that the page waits for before it calls a report final: a few milliseconds' writing.
 pub const KEPT_AT_ONCE_BYTES: u64 = 2 * 1024 * 1024;
 
-/// Milliseconds until a later visit erases what a tab stored for a reload: a day.
-pub const KEPT_MS: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
+/// Milliseconds for which a workspace can be resumed after its last use: a week, to outlast a long weekend.
+pub const KEPT_MS: f64 = 7.0 * ORPHAN_MS;
+
+/// Milliseconds until a visit erases stored files that no workspace names: a day. A tab of release 1 may own them.
+pub const ORPHAN_MS: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
+
+/// Workspaces that are stored at once. Opening one more forgets the oldest, unless its tab saves it again.
+pub const KEPT_WORKSPACES: usize = 10;
+
+/// Seconds without a byte after which the page names the host that it waits for.
+pub const HOST_NAMED_SECONDS: u32 = 3;
+
+/// Seconds that a team's list of known issues may take to load.
+pub const LIST_WAIT_SECONDS: u32 = 15;
 
 /// Bytes of a paste that may be a URL. Servers refuse longer ones.
 pub const PASTED_ADDRESS_BYTES: usize = 16 * 1024;
 
+/// Steps that Undo can take back. Each holds a copy of the workspace, and the files that it names.
+pub const UNDO_STEPS: usize = 50;
+
+/// Failures with one message from which they are rolled up into one row. Two are quicker to read than to open.
+pub const ROLL_UP_GROUPS: usize = 3;
+
+/// Words of an expected and an actual value that are compared, as the time grows with their square.
+pub const DIFFERENCE_WORDS: usize = 2000;
+
+/// Failures of one log that are listed above the chosen one. More get a column of their own.
+pub const FEW_FAILURES: usize = 4;
+
+/// Jobs that a row names. No more fit on its line.
+pub const JOBS_NAMED: usize = 12;
+
 /// Rows of the failure list that are drawn at a time, so that its length costs nothing.
 pub const LIST_PAGE: usize = 50;
-
-/// Rows of that list while the first log loads, as each report of a load may draw all of them again.
-pub const LIST_WHILE_LOADING: usize = 12;
 
 /// Tests that a failure names before the rest are folded.
 pub const TESTS_SHOWN: usize = 3;
@@ -391,8 +415,5 @@ pub const STORAGE_WAIT_MS: u32 = 3_000;
 /// Merges and splits that the browser remembers. Each is applied at every regrouping.
 pub const CHOICES: usize = 1_000;
 
-/// Groups on a page of the matrix. More columns leave no room for their headlines.
-pub const MATRIX_COLUMNS: usize = 8;
-
-/// Rows in a list of remembered failures, of logs on a page of the matrix, or of a rule's matches. The rest are counted.
+/// Rows in a list of remembered failures, or of a rule's matches. The rest are counted.
 pub const TRIAGE_ROWS: usize = 100;

@@ -19,9 +19,10 @@ const CRATE: Rules = &[
     ("read", "report engine source triage"),
     ("link", "report"),
     ("export", "report engine link"),
-    ("protocol", "report"),
-    ("worker", "report engine source triage read link export protocol"),
-    ("app", "report link protocol"),
+    ("workspace", "report"),
+    ("protocol", "report workspace"),
+    ("worker", "report engine source triage read link export workspace protocol"),
+    ("app", "report link workspace protocol"),
     ("cli", "report engine source triage read link export"),
 ];
 

@@ -1,10 +1,11 @@
 //! Small calls into the browser, and into `boot.js`.
 
 use futures::channel::oneshot;
-use js_sys::{Array, Reflect};
+use js_sys::{Array, Date, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Element, HtmlElement, Response, ScrollIntoViewOptions, ScrollLogicalPosition, Storage};
 
 use crate::protocol::give_way;
 
@@ -55,16 +56,57 @@ pub fn set_fragment(fragment: &str) {
     }
 }
 
-/// A setting from local storage, or nothing.
-pub fn stored(key: &str) -> String {
-    window().local_storage().ok().flatten().and_then(|storage| storage.get_item(key).ok()?).unwrap_or_default()
+/// `None` where the browser refuses storage.
+pub fn local() -> Option<Storage> {
+    window().local_storage().ok()?
 }
 
-/// An empty value is forgotten. With storage blocked, a setting lasts as long as the page.
+pub fn session() -> Option<Storage> {
+    window().session_storage().ok()?
+}
+
+/// Returns whether it worked. An empty value is forgotten.
+pub fn put(storage: Option<Storage>, key: &str, value: &str) -> bool {
+    storage.is_some_and(|it| if value.is_empty() { it.remove_item(key) } else { it.set_item(key, value) }.is_ok())
+}
+
+/// A setting from local storage, or nothing.
+pub fn stored(key: &str) -> String {
+    local().and_then(|storage| storage.get_item(key).ok()?).unwrap_or_default()
+}
+
+/// With storage blocked, a setting lasts as long as the page.
 pub fn store(key: &str, value: &str) {
-    if let Ok(Some(storage)) = window().local_storage() {
-        _ = if value.is_empty() { storage.remove_item(key) } else { storage.set_item(key, value) };
-    }
+    put(local(), key, value);
+}
+
+pub fn random() -> u64 {
+    (js_sys::Math::random() * js_sys::Number::MAX_SAFE_INTEGER) as u64
+}
+
+/// Such as `2026-03-14`, in the user's time zone.
+pub fn day(time: i64) -> String {
+    let date = Date::new(&JsValue::from_f64(time as f64));
+    format!("{}-{:02}-{:02}", date.get_full_year(), date.get_month() + 1, date.get_date())
+}
+
+/// Such as `2026-03-14 09:05`.
+pub fn minute(time: i64) -> String {
+    let date = Date::new(&JsValue::from_f64(time as f64));
+    format!("{} {:02}:{:02}", day(time), date.get_hours(), date.get_minutes())
+}
+
+/// Moves the focus once the changes made so far are drawn. That is before the next event, so that, unlike a timer or
+/// an animation frame, it never takes the focus from where the user has gone since.
+pub fn focus_when_drawn(selector: &'static str) {
+    // Tasks run in the order in which they woke, and a change has woken the views that read it.
+    leptos::task::spawn_local(async move { _ = find(selector).map(|element| element.focus()) });
+}
+
+/// A file of this release.
+pub async fn fetch_asset(name: &str) -> Result<web_sys::Blob, JsValue> {
+    let response: Response = JsFuture::from(window().fetch_with_str(&asset(name))).await?.unchecked_into();
+    if response.ok() { Ok(JsFuture::from(response.blob()?).await?.unchecked_into()) } else { Err(JsValue::NULL) }
 }
 
 /// Whether the page was reloaded, or reached by Back or Forward.

@@ -12,25 +12,31 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{Blob, BlobPropertyBag, ClipboardEvent};
 
-use super::{App, ui};
+use super::state::Messages;
+use super::ui::{Dialog, Glyph, IconButton};
 
 const PLAIN: &str = "text/plain";
 
-/// The text that the browser refused to copy, and whether it is on show.
-#[derive(Clone, Copy, Default)]
-pub struct State {
+#[derive(Clone, Copy)]
+pub struct Clipboard {
+    messages: Messages,
+    /// The text that the browser refused to copy, and whether it is on show.
     refused: StoredValue<String>,
     is_shown: RwSignal<bool>,
 }
 
-/// Puts `text` on the clipboard, and says "Copied `what`". Call it straight from a click.
-pub fn copy(app: App, text: impl Into<String>, what: impl Into<String>) {
-    copy_when_made(app, std::future::ready(Some((text.into(), what.into()))));
-}
+impl Clipboard {
+    pub fn new() -> Self {
+        Self { messages: expect_context(), refused: StoredValue::default(), is_shown: RwSignal::default() }
+    }
 
-/// As [`copy`], for a text and its name that are still being made. With `None`, the clipboard stays as it is.
-pub fn copy_when_made(app: App, made: impl Future<Output = Option<(String, String)>> + 'static) {
-    fn erased(app: App, made: futures::future::LocalBoxFuture<'static, Option<(String, String)>>) {
+    /// Puts `text` on the clipboard, and says "Copied `what`". Call it straight from a click.
+    pub fn copy(self, text: String, what: &str) {
+        self.copy_when_made(std::future::ready(Some((text, what.to_owned()))));
+    }
+
+    /// As [`Self::copy`], for a text and its name that are still being made. With `None`, the clipboard stays as it is.
+    pub fn copy_when_made(self, made: impl Future<Output = Option<(String, String)>> + 'static) {
         let (deliver, delivered) = futures::channel::oneshot::channel::<String>();
         let content = future_to_promise(async { blob(&delivered.await.map_err(|_| JsValue::NULL)?) });
         // A browser that refuses at once never looks at the promise, and would report its rejection as an error.
@@ -44,34 +50,39 @@ pub fn copy_when_made(app: App, made: impl Future<Output = Option<(String, Strin
                 Err(_) => false,
             };
             if is_written || copy_by_command(&text) {
-                return app.toast(format!("Copied {what}"));
+                return self.messages.toast(format!("Copied {what}"));
             }
-            app.clipboard.refused.set_value(text);
-            app.clipboard.is_shown.set(true);
+            self.refused.set_value(text);
+            self.is_shown.set(true);
         });
     }
-    erased(app, Box::pin(made));
+}
+
+#[component]
+pub fn CopyButton(text: String, what: &'static str) -> impl IntoView {
+    let clipboard: Clipboard = expect_context();
+    view! { <IconButton glyph=Glyph::Copy label=format!("Copy {what}") on_click=move || clipboard.copy(text.clone(), what) /> }
 }
 
 /// Shows the text selected, if the browser has refused to copy it.
-pub fn dialog(app: App) -> AnyView {
-    let State { refused, is_shown } = app.clipboard;
-    ui::dialog("Copy it yourself", is_shown, move || {
-        let field = NodeRef::<Textarea>::new();
-        // By then the dialog has opened, and has moved the focus.
-        request_animation_frame(move || {
-            if let Some(field) = field.try_get_untracked().flatten() {
+#[component]
+pub fn Refusal() -> impl IntoView {
+    let (Clipboard { refused, is_shown, .. }, field) = (expect_context(), NodeRef::<Textarea>::new());
+    Effect::new(move || {
+        if let Some(field) = field.get() {
+            // By then the dialog has opened, and has moved the focus.
+            request_animation_frame(move || {
                 field.focus().ok();
                 field.select();
-            }
-        });
-        let advice = "The browser would not let Faultline copy. The text is selected: press Ctrl+C or ⌘C.";
-        view! {
-            {ui::paragraph("", advice)}
-            <textarea node_ref=field class="field mono uncopied" readonly rows="8" aria-label="The text to copy" prop:value=refused.get_value() />
+            });
         }
-        .into_any()
-    })
+    });
+    view! {
+        <Dialog title="Copy it yourself" open=is_shown>
+            <p>"The browser would not let Faultline copy. The text is selected: press Ctrl+C or ⌘C."</p>
+            <textarea node_ref=field class="field mono uncopied" readonly rows="8" aria-label="The text to copy" prop:value=refused.get_value() />
+        </Dialog>
+    }
 }
 
 fn blob(text: &str) -> Result<JsValue, JsValue> {

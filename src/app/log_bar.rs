@@ -2,73 +2,68 @@
 
 use leptos::prelude::*;
 
-use super::ui::{self, Icon, Tone};
-use super::{App, format, triage};
-use crate::protocol::LogId;
+use super::state::{Loader, Navigation, Results};
+use super::ui::{Badge, Glyph, Icon, IconButton, Tone};
+use super::{format, triage};
 use crate::report::{LogReport, Outcome};
 
-pub fn bar(app: App) -> AnyView {
-    let actions = ui::live(move || {
-        let Some(id) = app.shown_log() else { return ui::nothing() };
-        untrack(|| {
-            vec![triage::log_actions(app, id), ui::icon_button(Icon::Close, "Close this log", move || app.close(id))]
-        })
-        .into_any()
-    });
-    let has_many = move || app.logs.read().len() > 1;
-    let name = move || ui::live(move || ui::text("log-name", shown(app, |log| log.name.clone()).unwrap_or_default()));
-    let bar = vec![
-        ui::icon(Icon::File),
-        ui::when(has_many, move || chooser(app)),
-        ui::when(move || !has_many(), name),
-        ui::live(move || shown(app, summary).unwrap_or_else(ui::nothing)),
-        ui::block("spacer", Vec::new()),
-        actions,
-    ];
-    let notes = ui::live(move || {
-        let notes = shown(app, |log| log.notes.iter().map(|note| ui::paragraph("", note)).collect());
-        ui::block("log-notes", notes.unwrap_or_default())
-    });
-    vec![ui::block("log-bar", bar), notes].into_any()
-}
-
-fn shown<T>(app: App, read: impl FnOnce(&LogReport) -> T) -> Option<T> {
-    app.log(app.shown_log()?, read)
-}
-
-fn chooser(app: App) -> AnyView {
-    let options = ui::live(move || {
-        let shown = app.shown_log();
-        let option = |(log, id): (&LogReport, LogId)| {
-            let label = format!("{} — {}", log.name, format::count(log.failures.len() as u64, "failure"));
-            view! { <option value=id.0.to_string() prop:selected={shown == Some(id)}>{label}</option> }.into_any()
+#[component]
+pub fn LogBar() -> impl IntoView {
+    let (results, navigation, loader): (Results, Navigation, Loader) =
+        (expect_context(), expect_context(), expect_context());
+    let about = Memo::new(move |_| {
+        let about = |log: &LogReport| {
+            let size = if log.bytes > 0 { format!(" · {}", format::bytes(log.bytes)) } else { String::new() };
+            (log.name.clone(), log.verdict.outcome, format::count(log.lines, "line") + &size, log.notes.clone())
         };
-        app.report
-            .get()
-            .logs
-            .iter()
-            .zip(app.logs.read().iter().map(|log| log.id))
-            .map(option)
-            .collect::<Vec<_>>()
-            .into_any()
+        navigation.shown.get().and_then(|log| results.log(log, about)).unwrap_or_default()
     });
-    let change = move |event| {
-        if let Ok(id) = event_target_value(&event).parse() {
-            app.choose_among(&[LogId(id)]);
-        }
+    let verdict = move || match about.read().1 {
+        Outcome::Failed => Some(view! { <Badge tone=Tone::Danger text="failed" /> }),
+        Outcome::Passed => Some(view! { <Badge tone=Tone::Ok text="passed" /> }),
+        Outcome::Unknown => None,
     };
-    view! { <select class="field log-name" aria-label="Log to show" on:change=change>{options}</select> }.into_any()
+    let close = move || navigation.shown.get_untracked().into_iter().for_each(|log| loader.close(log));
+    let has_many = move || results.logs.read().len() > 1;
+    view! {
+        <div class="log-bar">
+            <Icon glyph=Glyph::File />
+            <Show when=has_many fallback=move || view! { <span class="log-name">{move || about.get().0}</span> }>
+                <Chooser />
+            </Show>
+            {verdict}
+            <span class="log-size muted">{move || about.get().2}</span>
+            <div class="spacer" />
+            <triage::BaselineSwitch />
+            <IconButton glyph=Glyph::Close label="Close this log" on_click=close />
+        </div>
+        <div class="log-notes">{move || about.get().3.into_iter().map(|note| view! { <p>{note}</p> }).collect_view()}</div>
+    }
 }
 
-fn summary(log: &LogReport) -> AnyView {
-    let verdict = match log.verdict.outcome {
-        Outcome::Failed => ui::badge(Tone::Danger, "failed"),
-        Outcome::Passed => ui::badge(Tone::Ok, "passed"),
-        Outcome::Unknown => ui::nothing(),
+#[component]
+fn Chooser() -> impl IntoView {
+    let (results, navigation): (Results, Navigation) = (expect_context(), expect_context());
+    let node = NodeRef::<leptos::html::Select>::new();
+    let labels = Memo::new(move |_| {
+        let label = |log: &LogReport| format!("{} — {}", log.name, format::count(log.failures.len() as u64, "failure"));
+        results.report.read().logs.iter().map(label).collect::<Vec<_>>()
+    });
+    // By hand, as a thousand options must not all be drawn again to move the choice.
+    Effect::new(move |drawn: Option<Vec<String>>| {
+        let Some(select) = node.get() else { return Vec::new() };
+        if drawn.as_ref() != Some(&*labels.read()) {
+            select.set_length(0);
+            let options =
+                labels.get().into_iter().filter_map(|label| web_sys::HtmlOptionElement::new_with_text(&label).ok());
+            options.for_each(|option| _ = select.append_child(&option));
+        }
+        select.set_selected_index(navigation.shown.get().and_then(|log| results.index(log)).unwrap_or(0) as i32);
+        labels.get()
+    });
+    let change = move |_| {
+        let index = node.get_untracked().map_or(0, |select| select.selected_index());
+        untrack(|| results.id(index as usize)).into_iter().for_each(|log| navigation.show_log(log));
     };
-    let mut size = format::count(log.lines, "line");
-    if log.bytes > 0 {
-        size = format!("{size} · {}", format::bytes(log.bytes));
-    }
-    vec![verdict, ui::text("log-size muted", size)].into_any()
+    view! { <select node_ref=node class="field log-name" aria-label="Log to show" on:change=change /> }
 }

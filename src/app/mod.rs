@@ -1,29 +1,29 @@
-//! The page: Leptos views of the report. It holds no engine, so a permalink shows before the worker has downloaded.
+//! The page: Leptos views of the workspace and its report. It holds no engine, so a permalink shows before the worker
+//! has downloaded. The handles in [`state`] are contexts, and a component takes those that it needs.
 
-pub mod browser;
+mod browser;
 mod clipboard;
-mod failures;
+mod detail;
 mod input;
-mod kept;
-pub mod keys;
+mod keys;
 mod landing;
-mod loading;
 mod log_bar;
-mod messages;
+mod manual;
+mod notices;
+mod queue;
 mod rehearsal;
-pub mod share;
+mod share;
 mod shell;
-pub mod sources;
+mod sources;
 mod state;
 mod theme;
-pub mod triage;
-pub mod ui;
-pub mod viewer;
+mod triage;
+mod ui;
+mod viewer;
 
 use leptos::prelude::*;
 
-pub use crate::report::format;
-pub use state::{App, Reveal};
+use crate::report::format;
 
 pub fn start() {
     std::panic::set_hook(Box::new(|panic| browser::report_crash(&panic.to_string())));
@@ -31,11 +31,18 @@ pub fn start() {
         placeholder.remove();
     }
     mount_to_body(|| {
-        let app = App::new();
-        sources::start(app);
-        triage::start(app);
-        keys::on_key("o", || input::choose_files(false));
-        input::listen(app);
-        shell::page(app)
+        state::provide();
+        provide_context(clipboard::Clipboard::new());
+        provide_view_state();
+        sources::listen_for_handoff();
+        input::listen();
+        view! { <shell::Page /> }
     });
+}
+
+/// What the views of one report share.
+fn provide_view_state() {
+    provide_context(viewer::Viewer::new());
+    provide_context(triage::Triage::new());
+    provide_context(share::Sharing::new());
 }

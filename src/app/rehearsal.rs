@@ -7,33 +7,36 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 
-use super::{App, browser, failures, log_bar, ui, viewer};
-use crate::protocol::logs::Rehearse;
+use super::detail::Detail;
+use super::queue::{Listing, Queue};
+use super::state::{self, Analyser, Results, Store};
+use super::{browser, log_bar, viewer};
+use crate::protocol::logs::{Rehearse, Snapshot};
+use crate::workspace::Workspace;
 
-type Scene = fn(App) -> AnyView;
+type Scene = fn() -> AnyView;
 
 /// Each is a task of its own, so that neither holds up a key press for long.
 const SCENES: [Scene; 2] = [
-    |app| ui::block("findings", vec![failures::panel(app)]),
-    |app| ui::block("log-side", vec![log_bar::bar(app), viewer::pane(app)]),
+    || view! { <div class="findings"><Queue /><Detail /></div> }.into_any(),
+    || view! { <div class="log-side"><log_bar::LogBar /><viewer::Pane /></div> }.into_any(),
 ];
 /// Rounds of effects that a view needs until it is whole.
 const ROUNDS: usize = 6;
 
-pub fn stage(app: App) -> AnyView {
-    let (understudy, playing) = (app.understudy(), RwSignal::new(None::<Scene>));
-    let is_idle = move || untrack(|| !app.busy.get() && app.logs.read().is_empty());
+#[component]
+pub fn Stage() -> impl IntoView {
+    let (analyser, store): (Analyser, Store) = (expect_context(), expect_context());
+    let playing = RwSignal::new(None::<(Scene, Snapshot)>);
+    let is_idle = move || !analyser.busy.get_untracked() && store.peek(|workspace| workspace.inputs.is_empty());
     spawn_local(async move {
         TimeoutFuture::new(0).await;
-        if !is_idle() || !window().location().hash().unwrap_or_default().is_empty() {
+        if !is_idle() {
             return;
         }
-        let Ok(sample) = app.ask(Rehearse).await else { return };
-        let logs: Vec<_> = sample.logs.iter().map(|log| log.id).collect();
+        let Ok(sample) = analyser.ask(Rehearse).await else { return };
         for scene in SCENES.into_iter().take_while(|_| is_idle()) {
-            understudy.set_report(sample.clone());
-            understudy.choose_among(&logs);
-            playing.set(Some(scene));
+            playing.set(Some((scene, sample.clone())));
             // These wait for no other task, so the scene has gone before anything could paint it or find it.
             for _ in 0..ROUNDS {
                 tick().await;
@@ -43,7 +46,15 @@ pub fn stage(app: App) -> AnyView {
             TimeoutFuture::new(0).await;
         }
     });
-    ui::live(move || {
-        playing.get().map_or_else(ui::nothing, |scene| ui::block("result rehearsal", vec![scene(understudy)]))
-    })
+    move || playing.get().map(|(scene, sample)| view! { <Sample scene sample /> })
+}
+
+/// It has a workspace of its own, and shares only the worker.
+#[component]
+fn Sample(scene: Scene, sample: Snapshot) -> impl IntoView {
+    state::provide_workspace(Workspace::default());
+    super::provide_view_state();
+    expect_context::<Results>().set(sample.report, sample.logs);
+    Listing::provide();
+    view! { <div class="result rehearsal">{scene()}</div> }
 }

@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 
 use super::browser;
-use super::ui::{self, Icon};
+use super::ui::{Glyph, IconButton};
 
 const REMEMBERED: &str = "faultline.theme";
 
-pub fn switch() -> AnyView {
-    ui::icon_button(Icon::Theme, "Switch between light and dark", toggle)
+#[component]
+pub fn Switch() -> impl IntoView {
+    view! { <IconButton glyph=Glyph::Theme label="Switch between light and dark" on_click=toggle repeats=true /> }
 }
 
 /// Choosing what the system has means following the system again.

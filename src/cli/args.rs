@@ -51,6 +51,9 @@ pub(super) struct Args {
     pub completions: Option<clap_complete::Shell>,
 
     #[command(flatten)]
+    pub jobs: super::jobs::Options,
+
+    #[command(flatten)]
     pub share: super::share::Options,
 
     #[command(flatten)]

@@ -3,6 +3,7 @@
 mod args;
 mod http;
 mod inputs;
+mod jobs;
 mod join;
 mod json;
 mod output;
@@ -63,7 +64,8 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
     }
     let (logs, learnt): (_, Vec<_>) = read.logs.drain(..).unzip();
     let (shared, texts) = join::join(logs, read.texts, read.received, &triage);
-    let report = &shared.report;
+    let narrowed = args.jobs.narrow(&shared.report);
+    let report = narrowed.as_ref().unwrap_or(&shared.report);
 
     if let Some(text) =
         args.share.share(&Sharing { shared: &shared, spool: spool.as_ref(), texts: &texts, learnt: &learnt })?
@@ -71,6 +73,10 @@ fn execute(args: &Args) -> Result<ExitCode, String> {
         print(io::stdout(), |out| out.write_all(text.as_bytes()))?;
     } else if args.json {
         print(io::stdout(), |out| json::write(out, report, &read.omissions))?;
+    } else if args.jobs.csv {
+        print(io::stdout(), |out| jobs::write_csv(out, report))?;
+    } else if args.jobs.jobs {
+        print(anstream::stdout(), |out| jobs::write_table(out, report))?;
     } else {
         // This one passes colour on only where it is wanted.
         print(anstream::stdout(), |out| terminal::write(out, report, args.all))?;

@@ -5,16 +5,19 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use super::jobs;
 use crate::export::defuse;
+use crate::report::difference::{self, Pieces};
 use crate::report::format::{clip, count, input_name, number};
+use crate::report::overview::{roll_up, roll_up_headline};
 use crate::report::{Confidence, Evidence, Failure, Group, KnownMatch, LogReport, Outcome, Report, Role};
 
-const PLAIN: Style = Style::new();
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
-const RED: Style = AnsiColor::Red.on_default();
-const GREEN: Style = AnsiColor::Green.on_default();
-const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub(super) const PLAIN: Style = Style::new();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const RED: Style = AnsiColor::Red.on_default();
+pub(super) const GREEN: Style = AnsiColor::Green.on_default();
+pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default();
 
 /// How much of each thing is shown.
 struct Room {
@@ -24,9 +27,11 @@ struct Room {
     names: usize,
     tolerated: usize,
     line_chars: usize,
+    rolls_up: bool,
 }
 
-const SHORT: Room = Room { detailed_groups: 3, groups: 10, evidence: 8, names: 3, tolerated: 0, line_chars: 200 };
+const SHORT: Room =
+    Room { detailed_groups: 3, groups: 10, evidence: 8, names: 3, tolerated: 0, line_chars: 200, rolls_up: true };
 const ALL: Room = Room {
     detailed_groups: usize::MAX,
     groups: usize::MAX,
@@ -34,10 +39,11 @@ const ALL: Room = Room {
     names: usize::MAX,
     tolerated: usize::MAX,
     line_chars: usize::MAX,
+    rolls_up: false,
 };
 
 /// Text in a style, made safe to print. All that comes from a log goes through this.
-struct Styled<'a>(Style, &'a str);
+pub(super) struct Styled<'a>(pub Style, pub &'a str);
 
 impl Display for Styled<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -54,6 +60,7 @@ struct Printer<'a> {
 pub(super) fn write(out: &mut dyn Write, report: &Report, all: bool) -> io::Result<()> {
     let mut printer = Printer { out, report, room: if all { ALL } else { SHORT } };
     printer.summary()?;
+    printer.totals()?;
     printer.baseline()?;
     printer.groups()?;
     printer.quiet_logs()?;
@@ -80,6 +87,13 @@ impl Printer<'_> {
         writeln!(self.out, "{} in {} {}", Styled(style.bold(), &finding), Styled(PLAIN, &place), Styled(DIM, &lines))
     }
 
+    fn totals(&mut self) -> io::Result<()> {
+        if self.report.logs.len() < 2 || self.report.groups.is_empty() {
+            return Ok(());
+        }
+        writeln!(self.out, "  {DIM}{}; --jobs lists them{DIM:#}", jobs::totals(self.report))
+    }
+
     fn baseline(&mut self) -> io::Result<()> {
         let Some(baseline) = &self.report.baseline else { return Ok(()) };
         writeln!(self.out, "  {}", Styled(DIM, &baseline.describe(self.report)))?;
@@ -104,18 +118,29 @@ impl Printer<'_> {
 
     fn groups(&mut self) -> io::Result<()> {
         let Report { logs, groups, .. } = self.report;
-        for (index, group) in groups.iter().enumerate().take(self.room.groups) {
+        let rows = match self.room.rolls_up {
+            true => roll_up(self.report, 0..groups.len()),
+            false => (0..groups.len()).map(|group| vec![group]).collect(),
+        };
+        for (index, row) in rows.iter().enumerate().take(self.room.groups) {
+            let group = &groups[row[0]];
+            let headline = if row.len() > 1 { roll_up_headline(self.report, row) } else { group.headline.clone() };
             let Some((log, failure)) = group.failures(logs).next() else { continue };
             if index <= self.room.detailed_groups {
                 writeln!(self.out)?;
             }
-            writeln!(self.out, "{RED}{:>2}.{RED:#} {}", index + 1, Styled(BOLD, &group.headline))?;
+            writeln!(
+                self.out,
+                "{RED}{:>2}.{RED:#} {}",
+                index + 1,
+                Styled(BOLD, &clip(&headline, self.room.line_chars))
+            )?;
             writeln!(self.out, "    {}", Styled(DIM, &facts(group, log, failure).join(" · ")))?;
             if index < self.room.detailed_groups {
                 self.details(group, failure)?;
             }
         }
-        if let more @ 1.. = groups.len().saturating_sub(self.room.groups) {
+        if let more @ 1.. = rows.iter().skip(self.room.groups).map(Vec::len).sum::<usize>() {
             writeln!(self.out, "\n    {DIM}and {}; --all shows them{DIM:#}", count(more as u64, "more failure"))?;
         }
         Ok(())
@@ -136,12 +161,47 @@ impl Printer<'_> {
         )?;
         self.known(&failure.matches)?;
         self.field("rerun", failure.command.as_slice())?;
+        if let Some((expected, actual)) = failure.cause.expected.as_ref().zip(failure.cause.actual.as_ref()) {
+            let [expected, actual] = difference::between(expected, actual);
+            self.value("want", GREEN, &expected)?;
+            self.value("got", RED, &actual)?;
+        }
 
         let mut evidence: Vec<_> = failure.evidence.iter().filter(|line| !line.text.trim().is_empty()).collect();
-        evidence.sort_by_key(|line| (line.role, line.line.abs_diff(failure.line)));
-        evidence.truncate(self.room.evidence);
+        // A diff's changed lines are what it says, however far down they stand.
+        let is_change = |line: &Evidence| line.role == Role::Detail && line.text.trim_start().starts_with(['+', '-']);
+        let changes = evidence.iter().filter(|line| is_change(line)).count().min(self.room.evidence);
+        let rank = |line: &Evidence| if is_change(line) { Role::Runner } else { line.role };
+        evidence.sort_by_key(|line| (rank(line), line.line.abs_diff(failure.line)));
+        evidence.truncate(self.room.evidence.saturating_add(changes / 2));
         evidence.sort_by_key(|line| line.line);
         self.excerpt(&evidence)
+    }
+
+    /// A value with what differs in it marked. Of one with many lines, only the lines that differ.
+    fn value(&mut self, label: &str, colour: Style, pieces: &Pieces) -> io::Result<()> {
+        let mut lines = vec![Vec::new()];
+        for (text, differs) in pieces {
+            for (nth, part) in text.split('\n').enumerate() {
+                lines.extend((nth > 0).then(Vec::new));
+                lines.last_mut().into_iter().for_each(|line| line.push((part, *differs)));
+            }
+        }
+        if lines.len() > 1 {
+            lines.retain(|line| line.iter().any(|(text, differs)| *differs && !text.is_empty()));
+        }
+        for line in lines.iter().take(self.room.names) {
+            let whole: String = line.iter().map(|(text, _)| *text).collect();
+            let piece = |&(text, differs): &(&str, bool)| {
+                let style = if differs { colour.bold().underline() } else { PLAIN };
+                Styled(style, &clip(text, self.room.line_chars)).to_string()
+            };
+            // Harmless pieces may join into a CI command. Such a line goes without its marks.
+            let is_harmless = defuse(&whole) == whole;
+            let shown: String = if is_harmless { line.iter().map(piece).collect() } else { piece(&(&whole, false)) };
+            writeln!(self.out, "    {DIM}{label:<5}{DIM:#}  {shown}")?;
+        }
+        Ok(())
     }
 
     fn field(&mut self, label: &str, values: &[String]) -> io::Result<()> {

@@ -4,25 +4,30 @@ use serde::{Deserialize, Serialize};
 
 use super::sources::Input;
 use super::{LogId, questions};
-use crate::report::{Report, Span};
+use crate::report::Report;
+use crate::workspace::{Arrangement, InputId, Supersession};
 
 questions! {
     Logs {
         Load => Vec<LogId>,
         Cancel => (),
-        Close => (),
+        Arrange => (),
         Adopt => (),
-        NumberFrom => (),
-        ChooseCause => String,
         Keep => (),
-        Recall => (),
+        Recall => Vec<String>,
+        Discard => (),
         Rehearse => Snapshot,
     }
 }
 
 /// Adds the logs of an input. Answered after the final report, with the logs that the input held.
 #[derive(Serialize, Deserialize)]
-pub struct Load(pub Input);
+pub struct Load {
+    pub id: InputId,
+    pub input: Input,
+    /// Whether the logs go into the history. The example does not, nor does what a reload brings back.
+    pub remember: bool,
+}
 
 /// Loads a sample apart from the open logs, with no trace. Answered with its report, as an excerpt.
 #[derive(Serialize, Deserialize)]
@@ -32,34 +37,27 @@ pub struct Rehearse;
 #[derive(Serialize, Deserialize)]
 pub struct Cancel;
 
+/// Makes the report that of this workspace. An input that it lacks is dropped; one that it adds waits for a [`Load`].
 #[derive(Serialize, Deserialize)]
-pub struct Close(pub Vec<LogId>);
+pub struct Arrange(pub Arrangement);
 
-/// Replaces every log with a link's excerpt, which the page already shows.
+/// Adds a link's excerpt, which the page has decoded.
 #[derive(Serialize, Deserialize)]
 pub struct Adopt(pub Snapshot);
 
-/// Tells a new worker where to start numbering logs, so that it reuses no id of the one it replaces.
+/// Stores the files beside this question under this key, in place of those stored before.
 #[derive(Serialize, Deserialize)]
-pub struct NumberFrom(pub LogId);
+pub struct Keep(pub String);
 
-/// "This is the cause". Answered with the new failure's fingerprint.
+/// The files that [`Keep`] stored come back beside the answer. The answer has the texts that release 1 stored with them.
 #[derive(Serialize, Deserialize)]
-pub struct ChooseCause {
-    pub log: LogId,
-    pub span: Span,
-}
+pub struct Recall(pub String);
 
-/// Stores the files beside this question for a reload of this tab, in place of those stored before.
+/// Erases the files under the `gone` keys, and any that were stored long ago and that no workspace has.
 #[derive(Serialize, Deserialize)]
-pub struct Keep {
-    pub tab: String,
-}
-
-/// The files that [`Keep`] stored come back beside the answer.
-#[derive(Serialize, Deserialize)]
-pub struct Recall {
-    pub tab: String,
+pub struct Discard {
+    pub gone: Vec<String>,
+    pub wanted: Vec<String>,
 }
 
 /// The report on everything that is loaded.
@@ -68,6 +66,8 @@ pub struct Snapshot {
     pub report: Report,
     /// One for each of `report.logs`.
     pub logs: Vec<LogStatus>,
+    /// The logs that are left out, as each is one with another.
+    pub repeats: Vec<Supersession>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

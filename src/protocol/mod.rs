@@ -6,6 +6,7 @@
 mod channel;
 pub mod helper;
 pub mod logs;
+pub mod manual;
 pub mod share;
 pub mod sources;
 pub mod triage;
@@ -16,6 +17,8 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(target_arch = "wasm32")]
 pub use channel::{Channel, Signal, buffers, give_way, pack, unpack};
+
+pub use crate::workspace::LogId;
 
 /// Something to ask the worker.
 pub trait Question {
@@ -69,6 +72,7 @@ pub enum Request {
     Triage(triage::Request),
     Viewer(viewer::Request),
     Share(share::Request),
+    Manual(manual::Request),
     Helper(helper::Request),
 }
 
@@ -79,8 +83,8 @@ pub enum Event {
     Progress(logs::Progress),
     Problem(Problem),
     Sources(sources::Leftovers),
-    /// A saved file has been opened, with this view of the report.
-    Reopened(crate::report::View, crate::report::LeftOut),
+    /// A saved file has been opened, with this view of these logs.
+    Reopened(Vec<LogId>, crate::report::View, crate::report::LeftOut),
 }
 
 /// What precedes the encoded body of a message from the worker.
@@ -97,10 +101,6 @@ pub enum Header {
     /// The worker has panicked. The body is the message, as a string.
     Panic,
 }
-
-/// Names a log for as long as the page is open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct LogId(pub u32);
 
 /// An error for the user.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,14 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::{LogId, questions};
-use crate::report::{Choice, ComparedRow, Evidence, KnownIssue, Member, Seen};
+use crate::report::{ComparedRow, Evidence, KnownIssue, Member, Seen, Span};
+use crate::workspace::Correction;
 
 questions! {
     Triage {
-        Choose => (),
-        Undo => (),
+        Correct => (),
+        CheckCause => (),
+        Refresh => (),
         Compare => Vec<ComparedRow>,
-        SetBaseline => (),
         ListKnown => Vec<Listed>,
         ChangeKnown => Changed,
         ExportKnown => String,
@@ -23,21 +24,21 @@ questions! {
     }
 }
 
-/// Merges or splits groups, and remembers it.
+/// Remembers and forgets merges and splits.
 #[derive(Serialize, Deserialize)]
-pub struct Choose(pub Choice);
+pub struct Correct(pub Vec<Correction>);
 
-/// Drops the last of the report's choices.
+/// Refused if these lines cannot be a cause.
 #[derive(Serialize, Deserialize)]
-pub struct Undo;
+pub struct CheckCause(pub LogId, pub Span);
+
+/// Takes up the known issues and merges that another tab has changed.
+#[derive(Serialize, Deserialize)]
+pub struct Refresh;
 
 /// Two occurrences, each a failure and the index of one of its occurrences.
 #[derive(Serialize, Deserialize)]
 pub struct Compare(pub [(Member, usize); 2]);
-
-/// Makes these logs the run that the others are compared with. None ends the comparison.
-#[derive(Serialize, Deserialize)]
-pub struct SetBaseline(pub Vec<LogId>);
 
 #[derive(Serialize, Deserialize)]
 pub struct ListKnown;
@@ -48,6 +49,8 @@ pub struct ListKnown;
 pub struct Listed {
     pub url: Option<String>,
     pub issues: Vec<KnownIssue>,
+    /// When the list was last loaded, in milliseconds since 1970.
+    pub loaded: Option<i64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,6 +68,8 @@ pub enum ChangeKnown {
         new: Option<KnownIssue>,
     },
     RemoveList(String),
+    /// Puts back what was removed.
+    Restore(Listed),
 }
 
 /// What a change did, in sentences for the user.
@@ -121,6 +126,15 @@ pub struct Recollection {
     pub seen: Vec<Seen>,
     /// Why nothing is being stored.
     pub storage_problem: Option<String>,
+    pub stale_lists: Vec<StaleList>,
+}
+
+/// A list of known issues that could not be loaded again, so that its last copy is used.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct StaleList {
+    pub url: String,
+    pub why: String,
+    pub loaded: Option<i64>,
 }
 
 /// The remembered failures whose headline, tests or fingerprint hold this text.

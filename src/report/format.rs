@@ -34,6 +34,12 @@ pub fn input_name(name: &str) -> &str {
     if name == "-" { "standard input" } else { name }
 }
 
+/// The host of a web address, with its port.
+pub fn host(address: &str) -> &str {
+    let authority = address.split(['/', '?', '#']).nth(2).unwrap_or_default();
+    authority.rsplit('@').next().unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

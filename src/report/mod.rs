@@ -3,6 +3,8 @@
 mod baseline;
 mod cause;
 mod comparison;
+#[doc(hidden)]
+pub mod difference;
 mod failure;
 #[doc(hidden)]
 pub mod format;
@@ -11,6 +13,8 @@ mod history;
 mod known;
 mod log;
 mod obstacle;
+#[doc(hidden)]
+pub mod overview;
 mod shared;
 mod view;
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{near, traits};
-use crate::report::{Choice, Failure, Group, LogReport, Member, Novelty, Report};
+use crate::report::{Choice, Confidence, Failure, Group, LogReport, Member, Novelty, Report};
 
 /// Groups the failures of `logs`: those with equal fingerprints, and those whose test names one log ties together.
 pub fn group(logs: Vec<LogReport>) -> Report {
@@ -152,13 +152,20 @@ impl Part {
     }
 }
 
-/// New before shared with the baseline; then by the best rank in any log, and by how many logs give it that rank.
+/// A chosen cause first, and new before shared with the baseline. Then by the jobs hit, by the best rank in any of
+/// them, and by confidence. Within one log, that is the log's own order.
 fn rank(group: &Group, logs: &[LogReport]) -> impl Ord + use<> {
-    let shared = group.novelty(logs) == Some(Novelty::Shared);
+    let confidences = || group.failures(logs).map(|(_, failure)| failure.confidence);
+    let is_chosen = confidences().any(|confidence| confidence == Confidence::Chosen);
+    let is_shared = group.novelty(logs) == Some(Novelty::Shared);
+    let doubt = confidences().map(|confidence| confidence as u8).min();
     let best = group.members.iter().map(|member| member.failure).min();
     let at_best = group.members.iter().filter(|member| Some(member.failure) == best).count();
-    let first_name = group.logs.iter().min().cloned();
-    (shared, best, Reverse(at_best), Reverse(group.logs.len()), first_name, group.fingerprint.clone())
+    // A guess that is no job's first cause is mostly a line that many jobs print on their way out.
+    let is_afterthought = doubt == Some(Confidence::Guessed as u8) && best != Some(0);
+    let jobs = if is_afterthought { 1 } else { group.logs.len() };
+    let names = (group.headline.clone(), group.fingerprint.clone());
+    (!is_chosen, is_shared, Reverse(jobs), best, doubt, Reverse(at_best), group.kind, names)
 }
 
 #[cfg(test)]
@@ -176,10 +183,20 @@ mod tests {
     }
 
     #[test]
-    fn ranks_first_causes_above_what_follows_them_in_any_order_of_logs() {
-        assert_eq!(outline(&group(three_logs())), ["y: b c", "x: a", "z: a b c"]);
-        assert_eq!(outline(&group(three_logs().into_iter().rev().collect())), ["y: c b", "x: a", "z: c b a"]);
+    fn ranks_by_jobs_hit_in_any_order_of_logs() {
+        assert_eq!(outline(&group(three_logs())), ["z: a b c", "y: b c", "x: a"]);
+        assert_eq!(outline(&group(three_logs().into_iter().rev().collect())), ["z: c b a", "y: c b", "x: a"]);
         assert_eq!(outline(&group(vec![log_of("a", &["z", "x", "y"])])), ["z: a", "x: a", "y: a"]);
+    }
+
+    #[test]
+    fn ranks_a_chosen_cause_first_and_guesses_last_whatever_the_logs_are_called() {
+        let mut logs = three_logs();
+        logs.iter_mut().for_each(|log| log.failures[1].confidence = Confidence::Guessed);
+        logs.extend([log_of("d", &["guess"]), log_of("e", &["picked"])]);
+        logs[3].failures[0].confidence = Confidence::Guessed;
+        logs[4].failures[0].confidence = Confidence::Chosen;
+        assert_eq!(outline(&group(logs)), ["picked: e", "y: b c", "x: a", "guess: d", "z: a b c"]);
     }
 
     #[test]
@@ -205,10 +222,10 @@ mod tests {
         assert_eq!(after(&[merge("x", "y"), split(&[])]).groups, after(&[]).groups);
 
         let apart = after(&[split(&["c"])]);
-        assert_eq!(outline(&apart), ["x: a", "y: b", "y: c", "z: a b c"]);
-        let name = &apart.groups[2].fingerprint;
+        assert_eq!(outline(&apart), ["z: a b c", "x: a", "y: b", "y: c"]);
+        let name = &apart.groups.iter().find(|group| group.logs == ["c"]).unwrap().fingerprint;
         assert_ne!(name, "y");
-        assert_eq!(outline(&after(&[split(&["c"]), merge("x", name)])), ["x: a c", "y: b", "z: a b c"]);
+        assert_eq!(outline(&after(&[split(&["c"]), merge("x", name)])), ["z: a b c", "x: a c", "y: b"]);
         assert_eq!(after(&[merge("gone", "absent"), split(&["absent"])]).choices, []);
         assert_eq!(outline(&after(&[merge("x", "absent"), merge("absent", "y")]))[0], "y: a b c");
     }

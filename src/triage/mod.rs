@@ -5,6 +5,7 @@
 
 pub(crate) mod baseline;
 mod blocks;
+pub(crate) mod chosen;
 pub(crate) mod compare;
 mod group;
 pub(crate) mod history;

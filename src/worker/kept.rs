@@ -1,105 +1,76 @@
-//! Keeps what a tab has open in IndexedDB, so that a reload brings it back.
+//! Keeps the files of a workspace in IndexedDB, so that a reload or a later visit brings them back.
 
-use std::cell::RefCell;
+use std::sync::LazyLock;
 
-use idb::{Database, DatabaseEvent, Factory, KeyRange, ObjectStoreParams, Query, TransactionMode};
+use futures::future::join_all;
+use futures::lock::Mutex;
+use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, Transaction, TransactionMode};
 use js_sys::{Array, Date};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
-use super::{Call, Worker};
-use crate::limits::KEPT_MS;
-use crate::protocol::logs::{Keep, Recall};
-use crate::protocol::{Handle, LogId, Problem};
+use super::Call;
+use crate::limits::ORPHAN_MS;
+use crate::protocol::logs::{Discard, Keep, Recall};
+use crate::protocol::{Handle, Problem};
 
 const DATABASE: &str = "faultline-tabs";
-/// A tab's id to `[time stored, ...files, ...keys of closed members]`.
+/// An input's key to `[time stored, ...files]`, each file as `[name, bytes]`, since Safari's private windows store no
+/// `File`. Release 1 had a key for each tab, and stored each `File` itself, and texts after them.
 const STORE: &str = "inputs";
 
-/// The logs that came out of archives. An archive is stored whole, so a reload must be told which of them were closed.
-///
-/// A key is the archive's and the log's place in it. One without an id was closed before the reload.
-#[derive(Default)]
-pub(super) struct Members(RefCell<Vec<(String, Option<LogId>)>>);
+/// Reading the files takes a while, and erasing them must not come before their storing.
+static TURN: LazyLock<Mutex<()>> = LazyLock::new(Mutex::default);
 
-fn archive_key(file: &File) -> String {
-    format!("{} {}\n", file.size() as u64, file.name())
-}
-
-impl Members {
-    /// Notes the logs that a file gave, and closes those that were closed before the reload.
-    pub fn unpacked(&self, worker: &Worker, file: &File, logs: &[LogId]) {
-        if logs.len() < 2 {
-            return;
-        }
-        let (archive, mut members) = (archive_key(file), self.0.borrow_mut());
-        members.retain(|(key, id)| id.is_none() || !key.starts_with(&archive));
-        let earlier = members.len();
-        for (place, &id) in logs.iter().enumerate() {
-            let key = format!("{archive}{place}");
-            match members[..earlier].iter_mut().find(|member| member.0 == key) {
-                Some(closed) => {
-                    closed.1 = Some(id);
-                    worker.logs.close(&[id]);
-                }
-                None => members.push((key, Some(id))),
-            }
-        }
-    }
-
-    /// The keys of these files' closed logs. Other files are forgotten, so that they open whole if given again.
-    fn closed(&self, worker: &Worker, files: &[JsValue]) -> Vec<JsValue> {
-        let archives: Vec<_> = files.iter().map(|file| archive_key(file.unchecked_ref())).collect();
-        let mut members = self.0.borrow_mut();
-        members.retain(|(key, _)| archives.iter().any(|archive| key.starts_with(archive)));
-        let closed = members.iter().filter(|(_, id)| id.is_none_or(|id| !worker.logs.is_open(id)));
-        closed.map(|(key, _)| key.into()).collect()
-    }
-}
-
-async fn open() -> Result<Database, idb::Error> {
+async fn open() -> Result<(Transaction, ObjectStore), idb::Error> {
     let mut request = Factory::new()?.open(DATABASE, Some(1))?;
     request.on_upgrade_needed(|event| {
         // If this fails, so does the transaction that follows, and that is reported.
         event.database().and_then(|database| database.create_object_store(STORE, ObjectStoreParams::new())).ok();
     });
-    request.await
+    let database: Database = request.await?;
+    let transaction = database.transaction(&[STORE], TransactionMode::ReadWrite)?;
+    // It closes when the transaction has ended.
+    database.close();
+    let store = transaction.object_store(STORE)?;
+    Ok((transaction, store))
 }
 
-async fn keep(database: &Database, tab: &JsValue, files: &[JsValue]) -> Result<(), idb::Error> {
-    let transaction = database.transaction(&[STORE], TransactionMode::ReadWrite)?;
-    let store = transaction.object_store(STORE)?;
-    if files.is_empty() {
-        store.delete(Query::KeyRange(KeyRange::only(tab)?))?.await?;
-    } else {
-        let entry: Array = [&Date::now().into()].into_iter().chain(files).collect();
-        store.put(&entry, Some(tab))?.await?;
-    }
+async fn keep(key: &str, files: &[JsValue]) -> Result<(), idb::Error> {
+    let files = join_all(files.iter().map(pack)).await;
+    let entry: Array = [Date::now().into()].into_iter().chain(files.into_iter().flatten()).collect();
+    let (transaction, store) = open().await?;
+    store.put(&entry, Some(&key.into()))?.await?;
     if transaction.await?.is_committed() { Ok(()) } else { Err(idb::Error::TransactionAbortError(JsValue::NULL)) }
 }
 
-/// Also erases what other tabs left long ago, as a tab is not told when it closes for good.
-async fn recall(database: &Database, tab: &JsValue) -> Result<Vec<JsValue>, idb::Error> {
-    let transaction = database.transaction(&[STORE], TransactionMode::ReadWrite)?;
-    let store = transaction.object_store(STORE)?;
-    let mut files = Vec::new();
-    for key in store.get_all_keys(None, None)?.await? {
-        let Some(entry) = store.get(key.clone())?.await?.and_then(|it| it.dyn_into::<Array>().ok()) else { continue };
-        if key == *tab {
-            files = entry.iter().skip(1).collect();
-        } else if entry.get(0).as_f64().is_none_or(|stored| Date::now() - stored > KEPT_MS) {
-            store.delete(key)?.await?;
-        }
-    }
-    Ok(files)
+async fn entry(store: &ObjectStore, key: &str) -> Result<Array, idb::Error> {
+    Ok(store.get(JsValue::from_str(key))?.await?.and_then(|entry| entry.dyn_into().ok()).unwrap_or_default())
 }
 
-/// A copy that does not depend on the database. In Firefox, a stored file may stop being readable once it is replaced.
-async fn detach(stored: &JsValue) -> Option<JsValue> {
-    let file: &File = stored.dyn_ref()?;
-    let bytes = JsFuture::from(file.array_buffer()).await.ok()?;
-    File::new_with_buffer_source_sequence(&Array::of1(&bytes), &file.name()).ok().map(JsValue::from)
+async fn discard(Discard { gone, wanted }: Discard) -> Result<(), idb::Error> {
+    let (_, store) = open().await?;
+    let keys = store.get_all_keys(None, None)?.await?;
+    for key in keys.iter().filter_map(JsValue::as_string).filter(|key| !wanted.contains(key)) {
+        let is_old = |entry: Array| entry.get(0).as_f64().is_none_or(|stored| Date::now() - stored > ORPHAN_MS);
+        if gone.contains(&key) || is_old(entry(&store, &key).await?) {
+            store.delete(JsValue::from(key))?.await?;
+        }
+    }
+    Ok(())
+}
+
+async fn pack(file: &JsValue) -> Option<JsValue> {
+    let file: &File = file.dyn_ref()?;
+    Some(Array::of2(&file.name().into(), &JsFuture::from(file.array_buffer()).await.ok()?).into())
+}
+
+fn unpack(stored: &JsValue) -> Option<JsValue> {
+    let stored: &Array = stored.dyn_ref()?;
+    File::new_with_buffer_source_sequence(&Array::of1(&stored.get(1)), &stored.get(0).as_string()?)
+        .ok()
+        .map(JsValue::from)
 }
 
 fn blocked(_: idb::Error) -> Problem {
@@ -107,30 +78,30 @@ fn blocked(_: idb::Error) -> Problem {
 }
 
 impl Handle<Keep> for Call {
-    async fn handle(&self, Keep { tab }: Keep) -> Result<(), Problem> {
-        let mut entry = self.files.clone();
-        entry.append(&mut self.sources.members.closed(self, &self.files));
-        let database = open().await.map_err(blocked)?;
-        let kept = keep(&database, &tab.into(), &entry).await;
-        database.close();
-        kept.map_err(blocked)
+    async fn handle(&self, Keep(key): Keep) -> Result<(), Problem> {
+        let _turn = TURN.lock().await;
+        keep(&key, &self.files).await.map_err(blocked)
     }
 }
 
 impl Handle<Recall> for Call {
-    async fn handle(&self, Recall { tab }: Recall) -> Result<(), Problem> {
-        let database = open().await.map_err(blocked)?;
-        let files = recall(&database, &tab.into()).await;
-        for file in files.iter().flatten() {
-            match file.as_string() {
-                Some(key) => self.sources.members.0.borrow_mut().push((key, None)),
-                None => self.attach(detach(file).await.unwrap_or_else(|| file.clone())),
+    async fn handle(&self, Recall(key): Recall) -> Result<Vec<String>, Problem> {
+        let _turn = TURN.lock().await;
+        let stored = async { entry(&open().await?.1, &key).await }.await.map_err(blocked)?;
+        let mut texts = Vec::new();
+        for item in stored.iter().skip(1) {
+            match item.as_string() {
+                Some(text) => texts.push(text),
+                None => unpack(&pack(&item).await.unwrap_or(item)).into_iter().for_each(|file| self.attach(file)),
             }
         }
-        database.close();
-        if files.as_ref().is_ok_and(|files| !files.is_empty()) {
-            self.triage.expect_restore();
-        }
-        files.map(drop).map_err(blocked)
+        Ok(texts)
+    }
+}
+
+impl Handle<Discard> for Call {
+    async fn handle(&self, question: Discard) -> Result<(), Problem> {
+        let _turn = TURN.lock().await;
+        discard(question).await.map_err(blocked)
     }
 }

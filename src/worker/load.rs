@@ -18,15 +18,24 @@ use super::{Call, Worker, breathe, sources, triage};
 use crate::limits::{FEED_BYTES, PROGRESS_MS, PUBLISH_MS, PUBLISH_REST};
 use crate::protocol::logs::{self, Cancel, Progress};
 use crate::protocol::{Event, Handle, LogId, Problem};
-use crate::report::{LogReport, Report};
+use crate::report::{LogReport, Shared};
 use crate::triage::known::Scan;
+use crate::workspace::InputId;
 
 /// The loads that are running.
 #[derive(Default)]
-pub(super) struct Loads(RefCell<Vec<AbortController>>);
+pub(super) struct Loads(RefCell<Vec<(InputId, AbortController)>>);
+
+impl Loads {
+    pub fn cancel(&self, is_unwanted: impl Fn(InputId) -> bool) {
+        let running = self.0.borrow().clone();
+        running.iter().filter(|(input, _)| is_unwanted(*input)).for_each(|(_, controller)| controller.abort());
+    }
+}
 
 /// The loading of one input, which may hold many logs.
 pub struct Load {
+    input: InputId,
     pub worker: Rc<Worker>,
     /// The files and blobs beside the question.
     pub files: Vec<JsValue>,
@@ -59,12 +68,13 @@ pub struct Origin {
 pub struct Cancelled;
 
 impl Load {
-    pub(super) fn new(worker: Rc<Worker>, files: Vec<JsValue>) -> Self {
+    pub(super) fn new(worker: Rc<Worker>, input: InputId, files: Vec<JsValue>) -> Self {
         let controller = AbortController::new().expect("every supported browser has AbortController");
         let file_bytes = files.iter().filter_map(JsValue::dyn_ref).map(Blob::size).sum::<f64>();
         Self {
             helpers: Rc::new(Helpers::new(file_bytes as u64)),
             finishing: RefCell::default(),
+            input,
             worker,
             files,
             signal: controller.signal(),
@@ -77,7 +87,9 @@ impl Load {
 
     pub fn begin(&self, origin: Origin) -> LogWriter<'_> {
         let text = Rc::new(Text::new(origin.original));
-        let (id, name) = self.worker.logs.add(&origin.name, origin.source, Some(text.clone()));
+        let name = origin.name;
+        let report = LogReport { name: name.clone(), source: origin.source, ..LogReport::default() };
+        let id = self.worker.logs.add(self.input, &self.logs.borrow(), report, Some(text.clone()));
         let earlier = self.logs.borrow().len();
         self.logs.borrow_mut().push(id);
         let analysis = Analysis::new(id, &name, origin.size, self.helpers.clone());
@@ -95,16 +107,16 @@ impl Load {
     }
 
     /// Adds the logs of a saved report as they are, each with its text if the file held it.
-    pub fn adopt(&self, report: Report, texts: Vec<Option<Rc<Text>>>) {
+    pub fn adopt(&self, Shared { report, view, left_out }: Shared, texts: Vec<Option<Rc<Text>>>) {
+        let earlier = self.logs.borrow().len();
         for (report, text) in report.logs.iter().zip(texts) {
-            let (id, name) = self.worker.logs.add(&report.name, None, text);
-            self.worker
-                .logs
-                .update(id, |log| (log.report, log.loading) = (LogReport { name, ..report.clone() }, false));
+            let id = self.worker.logs.add(self.input, &self.logs.borrow(), report.clone(), text);
+            self.worker.logs.update(id, |log| log.loading = false);
             self.logs.borrow_mut().push(id);
         }
-        self.worker.triage.adopt(&report, &self.logs.borrow());
-        self.worker.publish();
+        let logs = self.logs.borrow()[earlier..].to_vec();
+        self.worker.triage.adopt(&report, &logs);
+        self.worker.emit(Event::Reopened(logs, view, left_out));
     }
 
     /// Shows the user an error. The load goes on.
@@ -209,20 +221,20 @@ impl LogWriter<'_> {
 }
 
 impl Handle<logs::Load> for Call {
-    async fn handle(&self, logs::Load(input): logs::Load) -> Result<Vec<LogId>, Problem> {
-        let load = Load::new(self.worker.clone(), self.files.clone());
-        self.loads.0.borrow_mut().push(load.controller.clone());
+    async fn handle(&self, logs::Load { id, input, remember }: logs::Load) -> Result<Vec<LogId>, Problem> {
+        let load = Load::new(self.worker.clone(), id, self.files.clone());
+        self.loads.0.borrow_mut().push((id, load.controller.clone()));
         let work = async {
             sources::open(input, &load).await;
             load.analysed().await;
         };
         select(pin!(work), pin!(load.keep_reporting())).await;
-        self.loads.0.borrow_mut().retain(|running| *running != load.controller);
+        self.loads.0.borrow_mut().retain(|(_, running)| *running != load.controller);
         // An input that held no log leaves the page as it was, and with it a link's excerpt as its sender saw it.
         if !load.logs.borrow().is_empty() {
             triage::settle(self).await;
             self.publish();
-            if !load.is_cancelled() {
+            if remember && !load.is_cancelled() {
                 triage::remember(self, &load.logs.borrow());
             }
         }
@@ -232,7 +244,7 @@ impl Handle<logs::Load> for Call {
 
 impl Handle<Cancel> for Call {
     async fn handle(&self, _: Cancel) -> Result<(), Problem> {
-        self.loads.0.take().iter().for_each(AbortController::abort);
+        self.loads.cancel(|_| true);
         Ok(())
     }
 }

@@ -1,20 +1,23 @@
-//! The logs that are open, and the report on all of them.
+//! The logs that are loaded, and the report on those that the workspace has open.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::viewer::Text;
 use super::{Call, Worker, triage};
-use crate::engine;
-use crate::limits::CHOSEN_CAUSE_LINES;
-use crate::protocol::logs::{Adopt, ChooseCause, Close, LogStatus, NumberFrom, Snapshot};
+use crate::protocol::logs::{Adopt, Arrange, LogStatus, Snapshot};
 use crate::protocol::{Event, Handle, LogId, Problem};
-use crate::report::{Confidence, LogReport, Report, Span};
+use crate::report::{LogReport, Report};
+use crate::workspace::{Arrangement, InputId, Supersession};
 
 #[derive(Default)]
 pub(super) struct Logs {
-    open: RefCell<Vec<Log>>,
-    next_id: Cell<u32>,
+    /// A closed log stays while its input does, so that Undo need not read the input again.
+    loaded: RefCell<Vec<Log>>,
+    pub arrangement: RefCell<Arrangement>,
     /// The last report that the page was sent, and the id of each of its logs.
     published: RefCell<(Rc<Report>, Vec<LogId>)>,
 }
@@ -29,55 +32,107 @@ pub(super) struct Log {
 }
 
 impl Logs {
-    /// Opens a log that is still loading. Its name gets a number if another log has it.
-    pub fn add(&self, name: &str, source: Option<String>, text: Option<Rc<Text>>) -> (LogId, String) {
-        let id = LogId(self.next_id.replace(self.next_id.get() + 1));
-        let mut open = self.open.borrow_mut();
-        let mut unique = name.to_owned();
-        if open.iter().any(|log| log.report.name == name) {
-            let number =
-                |log: &Log| log.report.name.strip_prefix(name)?.strip_prefix(" (")?.strip_suffix(')')?.parse().ok();
-            let highest: u32 = open.iter().filter_map(number).max().unwrap_or(1);
-            unique = format!("{name} ({})", u64::from(highest) + 1);
+    /// Opens a log that is still loading, in place of what an earlier load of its input gave for it.
+    /// `siblings` are the logs that this load has given so far.
+    pub fn add(&self, input: InputId, siblings: &[LogId], report: LogReport, text: Option<Rc<Text>>) -> LogId {
+        let path = format!("{} {}", report.source.as_deref().unwrap_or_default(), report.name);
+        let mut id = LogId { input, member: xxh3_64(path.as_bytes()) as u32 };
+        while siblings.contains(&id) {
+            id.member = id.member.wrapping_add(1);
         }
-        let report = LogReport { name: unique.clone(), source, ..LogReport::default() };
-        open.push(Log { id, text, report, loading: true });
-        (id, unique)
+        self.insert(Log { id, text, report, loading: true });
+        id
     }
 
-    /// Does nothing if the log has been closed.
+    fn insert(&self, log: Log) {
+        let mut loaded = self.loaded.borrow_mut();
+        match loaded.iter_mut().find(|earlier| earlier.id == log.id) {
+            Some(earlier) => *earlier = log,
+            None if self.arrangement.borrow().inputs.contains(&log.id.input) => loaded.push(log),
+            None => {}
+        }
+    }
+
+    /// Does nothing if the log's input has been closed.
     pub fn update(&self, id: LogId, change: impl FnOnce(&mut Log)) {
-        if let Some(log) = self.open.borrow_mut().iter_mut().rfind(|log| log.id == id) {
+        if let Some(log) = self.loaded.borrow_mut().iter_mut().rfind(|log| log.id == id) {
             change(log);
         }
     }
 
     pub fn close(&self, ids: &[LogId]) {
-        self.open.borrow_mut().retain(|log| !ids.contains(&log.id));
+        self.loaded.borrow_mut().retain(|log| !ids.contains(&log.id));
     }
 
     pub fn is_open(&self, id: LogId) -> bool {
-        self.open.borrow().iter().rev().any(|log| log.id == id)
+        self.loaded.borrow().iter().rev().any(|log| log.id == id)
+    }
+
+    /// Tells one text from another once the log has been read.
+    pub fn digest(&self, id: LogId) -> Option<String> {
+        let loaded = self.loaded.borrow();
+        loaded.iter().find(|log| log.id == id && !log.loading).map(|log| log.report.digest.clone())
+    }
+
+    /// The places in `loaded` of the logs to report on, in the order of their inputs, and those left out as repeats.
+    fn listed(&self) -> (Vec<usize>, Vec<Supersession>) {
+        let (loaded, arrangement) = (self.loaded.borrow(), self.arrangement.borrow());
+        let mut listed: Vec<usize> =
+            (0..loaded.len()).filter(|&at| !arrangement.closed.contains(&loaded[at].id)).collect();
+        listed.sort_by_cached_key(|&at| arrangement.inputs.iter().position(|&input| input == loaded[at].id.input));
+
+        let mut by_digest: HashMap<&str, Vec<&Log>> = HashMap::new();
+        let logs = || listed.iter().map(|&at| &loaded[at]).filter(|log| !log.loading && !log.report.digest.is_empty());
+        let mut repeats = Vec::new();
+        for log in logs().filter(|log| log.text.is_some()).chain(logs().filter(|log| log.text.is_none())) {
+            let alike = by_digest.entry(&log.report.digest).or_default();
+            match alike.iter().find(|heir| heir.supersedes(log)) {
+                Some(heir) => repeats.push(Supersession { old: log.id, heir: heir.id }),
+                None => alike.push(log),
+            }
+        }
+        listed.retain(|&at| repeats.iter().all(|repeat| repeat.old != loaded[at].id));
+        (listed, repeats)
     }
 }
 
 impl Log {
     /// Takes a newer report from the engine, and keeps what the engine does not know.
     pub fn revise(&mut self, report: LogReport) {
-        let old = std::mem::replace(&mut self.report, report);
-        self.report.source = old.source;
-        let chosen = old.failures.into_iter().filter(|failure| failure.confidence == Confidence::Chosen);
-        for failure in chosen.rev() {
-            self.report.failures.retain(|other| other.fingerprint != failure.fingerprint);
-            self.report.failures.insert(0, failure);
+        self.report = LogReport { source: self.report.source.take(), ..report };
+    }
+
+    /// Of two logs of one text. Two jobs may print the same, so only their names tell that they are one.
+    fn supersedes(&self, other: &Self) -> bool {
+        match (&self.text, &other.text) {
+            (Some(_), Some(_)) => {
+                (&self.report.name, &self.report.source) == (&other.report.name, &other.report.source)
+            }
+            (Some(_), None) => true,
+            (None, _) => self.report == other.report,
+        }
+    }
+
+    fn status(&self) -> LogStatus {
+        LogStatus { id: self.id, has_text: self.text.is_some(), loading: self.loading }
+    }
+}
+
+/// Gives a number to each name that an earlier log has.
+fn number_namesakes(logs: &mut [LogReport]) {
+    let mut seen: HashMap<String, u32> = HashMap::new();
+    for log in logs {
+        let count = seen.entry(log.name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count > 1 {
+            log.name += &format!(" ({count})");
         }
     }
 }
 
 impl Worker {
     pub fn text(&self, id: LogId) -> Result<Rc<Text>, Problem> {
-        let open = self.logs.open.borrow();
-        let log = open.iter().find(|log| log.id == id);
+        let loaded = self.logs.loaded.borrow();
+        let log = loaded.iter().find(|log| log.id == id);
         let log = log.ok_or_else(|| Problem::new("That log has been closed", "Open it again."))?;
         let excerpt = || Problem::new("A link holds only an excerpt of its log", "Load the full log first.");
         log.text.clone().ok_or_else(excerpt)
@@ -95,66 +150,57 @@ impl Worker {
 
     /// Groups the logs' failures again, and sends the page the report.
     pub fn publish(&self) {
-        let describe = |log: &Log| {
-            (log.report.clone(), LogStatus { id: log.id, has_text: log.text.is_some(), loading: log.loading })
+        let (listed, repeats) = self.logs.listed();
+        let describe = |at: usize| {
+            let log = &self.logs.loaded.borrow()[at];
+            (log.report.clone(), log.status())
         };
-        let (reports, logs): (_, Vec<_>) = self.logs.open.borrow().iter().map(describe).unzip();
-        // Triage may ask for the ids of the logs that it groups.
-        self.logs.published.borrow_mut().1 = logs.iter().map(|log| log.id).collect();
-        let event = Event::Report(Snapshot { report: triage::group(self, reports), logs });
+        let (mut reports, logs): (Vec<_>, Vec<_>) = listed.into_iter().map(describe).unzip();
+        number_namesakes(&mut reports);
+        let ids: Vec<_> = logs.iter().map(|log| log.id).collect();
+        self.send_report(Snapshot { report: triage::group(self, reports, &ids), logs, repeats });
+    }
+
+    fn send_report(&self, snapshot: Snapshot) {
+        let event = Event::Report(snapshot);
         self.send(&event);
-        if let Event::Report(snapshot) = event {
-            self.logs.published.borrow_mut().0 = Rc::new(snapshot.report);
+        if let Event::Report(Snapshot { report, logs, .. }) = event {
+            self.logs.published.replace((Rc::new(report), logs.iter().map(|log| log.id).collect()));
         }
     }
 }
 
-impl Handle<Close> for Call {
-    async fn handle(&self, Close(ids): Close) -> Result<(), Problem> {
-        self.logs.close(&ids);
-        self.publish();
+impl Handle<Arrange> for Call {
+    async fn handle(&self, Arrange(new): Arrange) -> Result<(), Problem> {
+        self.loads.cancel(|input| !new.inputs.contains(&input));
+        self.logs.loaded.borrow_mut().retain(|log| new.inputs.contains(&log.id.input));
+        let old = self.logs.arrangement.replace(new.clone());
+        let listed: Vec<_> = self.logs.listed().0.into_iter().map(|at| self.logs.loaded.borrow()[at].id).collect();
+        // An input that has given nothing yet leaves the page as it was, and with it a link as its sender saw it.
+        if listed != self.log_ids()
+            || (old.causes, old.baseline, old.suspended) != (new.causes, new.baseline, new.suspended)
+        {
+            triage::settle(self).await;
+            self.publish();
+        }
         Ok(())
     }
 }
 
 impl Handle<Adopt> for Call {
-    async fn handle(&self, Adopt(Snapshot { report, logs }): Adopt) -> Result<(), Problem> {
-        let ids: Vec<_> = logs.iter().map(|log| log.id).collect();
-        let adopt =
-            |(&id, report): (&LogId, &LogReport)| Log { id, text: None, report: report.clone(), loading: false };
-        self.logs.open.replace(ids.iter().zip(&report.logs).map(adopt).collect());
-        self.triage.adopt(&report, &ids);
-        self.logs.published.replace((Rc::new(report), ids));
+    async fn handle(&self, Adopt(snapshot): Adopt) -> Result<(), Problem> {
+        let ids: Vec<_> = snapshot.logs.iter().map(|log| log.id).collect();
+        for (&id, report) in ids.iter().zip(&snapshot.report.logs) {
+            self.logs.insert(Log { id, text: None, report: report.clone(), loading: false });
+        }
+        self.triage.adopt(&snapshot.report, &ids);
+        let alone = Arrangement { inputs: ids.iter().take(1).map(|log| log.input).collect(), ..Arrangement::default() };
+        if *self.logs.arrangement.borrow() == alone {
+            self.send_report(snapshot);
+        } else {
+            triage::settle(self).await;
+            self.publish();
+        }
         Ok(())
-    }
-}
-
-impl Handle<NumberFrom> for Call {
-    async fn handle(&self, NumberFrom(LogId(first)): NumberFrom) -> Result<(), Problem> {
-        self.logs.next_id.set(first);
-        Ok(())
-    }
-}
-
-impl Handle<ChooseCause> for Call {
-    async fn handle(&self, ChooseCause { log, span }: ChooseCause) -> Result<String, Problem> {
-        let span = Span { last: span.last.min(span.first + CHOSEN_CAUSE_LINES - 1), ..span };
-        let lines = self.text(log)?.raw_lines(span).await?;
-        let lines: Vec<_> = lines.iter().map(|(number, bytes)| (*number, &bytes[..])).collect();
-        let mut failure = engine::choose_cause(&lines).ok_or_else(|| {
-            Problem::new("The selected lines hold no text", "Select the lines that say what went wrong.")
-        })?;
-        let fingerprint = failure.fingerprint.clone();
-        self.logs.update(log, |log| {
-            let failures = &mut log.report.failures;
-            // If the engine had found it too, its other occurrences still count.
-            if let Some(index) = failures.iter().position(|found| found.fingerprint == fingerprint) {
-                failure = failures.remove(index);
-                failure.confidence = Confidence::Chosen;
-            }
-            failures.insert(0, failure);
-        });
-        self.publish();
-        Ok(fingerprint)
     }
 }

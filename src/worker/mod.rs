@@ -5,6 +5,7 @@ mod helpers;
 mod kept;
 mod load;
 mod logs;
+mod manual;
 mod pace;
 mod rehearsal;
 pub mod share;
@@ -71,6 +72,7 @@ impl Call {
             Request::Sources(request) => request.dispatch(self).await,
             Request::Triage(request) => request.dispatch(self).await,
             Request::Viewer(request) => request.dispatch(self).await,
+            Request::Manual(request) => request.dispatch(self).await,
             Request::Share(request) => request.dispatch(self).await,
             Request::Helper(request) => request.dispatch(self).await,
         }

@@ -11,18 +11,20 @@ use crate::protocol::logs::{LogStatus, Rehearse, Snapshot};
 use crate::protocol::sources::Input;
 use crate::protocol::{Handle, Problem};
 use crate::report::Report;
+use crate::workspace::InputId;
 
 impl Handle<Rehearse> for Call {
     async fn handle(&self, _: Rehearse) -> Result<Snapshot, Problem> {
         engine::warm_up();
         let scratch = Rc::new(Worker { is_mute: true, ..Worker::default() });
         let sample = File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(engine::SAMPLE)), "sample");
-        let load = Load::new(scratch.clone(), sample.into_iter().map(Into::into).collect());
+        scratch.logs.arrangement.borrow_mut().inputs.push(InputId::default());
+        let load = Load::new(scratch.clone(), InputId::default(), sample.into_iter().map(Into::into).collect());
         sources::open(Input::Files, &load).await;
         load.analysed().await;
         scratch.publish();
         self.triage.read_settings().await;
         let logs = scratch.log_ids().into_iter().map(|id| LogStatus { id, has_text: false, loading: false });
-        Ok(Snapshot { report: Report::clone(&scratch.report()), logs: logs.collect() })
+        Ok(Snapshot { report: Report::clone(&scratch.report()), logs: logs.collect(), repeats: Vec::new() })
     }
 }

@@ -16,7 +16,7 @@ const DIALOGS = {
   "Make a rule": ".rule-preview",
   Compare: ".compared-row",
   "Merge with…": ".pick",
-  Matrix: ".matrix-hit",
+  Guide: ".manual table",
 };
 
 /** Goes through the screens, and calls `check` with the page and the name of each. */
@@ -30,6 +30,7 @@ async function tour({ page, open, t }, check) {
 
   await check(page, "the first screen");
   await checkDialog("the keys", () => page.keyboard.press("?"));
+  await checkDialog("Guide", () => page.getByRole("link", { name: "Guide" }).click());
   await paste(page, "Started by timer\nAll 12 pages were built\nFinished: SUCCESS\n");
   await paste(page, "");
   await check(page, "nothing found, with an error");
@@ -52,7 +53,12 @@ async function tour({ page, open, t }, check) {
 
   await chooseFiles(page, thirtyJobs());
   await check(page, "many logs");
-  await checkDialog("Matrix");
+  await button(page, "By job").click();
+  await check(page, "the jobs");
+  await button(page, "Search all").click();
+  await page.getByLabel("Search all logs").fill("error");
+  await page.locator(".hits .failure").first().waitFor();
+  await check(page, "a search of all logs");
 
   const server = await listen((request, response) => {
     if (request.url === "/refused.log") return response.end("no header allows a page to read this");
@@ -114,7 +120,7 @@ pageTest("the main job works by keyboard, with the focus in sight and the result
   await page.keyboard.press("Enter");
   await page.getByRole("status").getByText("Found 2 failures in 1 log.").waitFor();
   await page.keyboard.press("j");
-  const headline = await page.locator(".failure.open > .failure-head:focus .headline").innerText();
+  const headline = await page.locator(".failure-head[aria-current]:focus .headline").innerText();
   await tabTo("Copy link", "Shift+Tab");
   await page.keyboard.press("Enter");
   await page.getByRole("status").getByText(/copied/i).waitFor();

@@ -182,9 +182,9 @@ export async function openExample(page) {
   await settled(page);
 }
 
-/** The headlines in the list of failures, in order. @param {Page} page */
+/** The headlines in the list of failures, in order. A lone failure has no list. @param {Page} page */
 export function headlines(page) {
-  return page.locator(".findings > .failures .headline").allTextContents();
+  return page.locator(".queue > .rows .headline, .findings:not(:has(.queue > .rows)) .detail .headline").allTextContents();
 }
 
 /** @param {Page} page */

@@ -64,17 +64,17 @@ pageTest("a stack that is longer than the evidence leads on to the log", async (
   await eventually(async () => assert.ok((await page.locator(".log-side").boundingBox()).y < 320));
 });
 
-pageTest("the list is short while its log loads, and then grows", async ({ page, t }) => {
-  const errors = Array.from({ length: 30 }, (_, at) => `src/${"abcde"[at % 5]}${"uvwxyz"[at % 6]}.c:1:1: error: expected ';'\n`);
+pageTest("the list grows while its log loads", async ({ page, t }) => {
+  const errors = Array.from({ length: 30 }, (_, at) => compilerError(`${"abcde"[at % 5]}${"uvwxyz"[at % 6]}`));
   let end;
   const server = await listen((_, response) => {
     response.writeHead(200, { "access-control-allow-origin": "*" });
-    response.write(errors.join("") + "still going\n".repeat(60_000));
-    end = () => response.end();
+    response.write(errors.slice(0, 12).join("") + "still going\n".repeat(60_000));
+    end = () => response.end(errors.slice(12).join(""));
   });
   t.after(server.close);
   await startPaste(page, `${server.origin}/job.log`);
-  await page.getByText("30 failures so far").waitFor();
+  await page.getByText("12 failures so far").waitFor();
   assert.equal((await headlines(page)).length, 12);
   end();
   await settled(page);
@@ -86,13 +86,16 @@ pageTest("every fixture gives the command's groups and fingerprints", async ({ p
   const files = readdirSync(folder).map((name) => path.join(folder, name));
   const { groups } = JSON.parse(execFileSync(COMMAND, ["--json", ...files], { maxBuffer: 1 << 28 }));
   await chooseFiles(page, files);
-  const more = page.locator(".findings > .list-foot").getByRole("button", { name: "Show more" });
-  while (await more.count()) await more.click();
-  assert.deepEqual(await headlines(page), groups.map((group) => group.headline));
-  for (const { fingerprint } of groups.slice(0, 10)) {
-    assert.equal(await fact(page, "Fingerprint").innerText(), fingerprint);
+  // The keys walk every row, however few are drawn. A roll-up is opened on the way.
+  const seen = [];
+  while (seen.length < groups.length) {
+    for (const rollUp of await page.locator('.queue [aria-current][aria-expanded="false"]').all()) await rollUp.click();
+    seen.push(await card(page).evaluate((card) => [".headline", ".copyable:last-of-type"].map((part) => [...card.querySelectorAll(part)].at(-1).textContent)));
     await page.keyboard.press("j");
   }
+  const expected = groups.map((group) => [group.headline, group.fingerprint]);
+  assert.deepEqual(seen.toSorted(), expected.toSorted());
+  assert.deepEqual(seen[0], expected[0]);
 });
 
 pageTest("a real paste in the box is analysed, and one in another field is not", async ({ page }) => {
@@ -102,7 +105,7 @@ pageTest("a real paste in the box is analysed, and one in another field is not",
   await paste(page, compilerError("beta"));
   await page.evaluate(() => navigator.clipboard.writeText("alpha"));
   await page.getByLabel("Filter failures").press("ControlOrMeta+V");
-  await page.locator(".headline", { hasText: "beta" }).waitFor({ state: "detached" });
+  await page.locator(".queue .headline", { hasText: "beta" }).waitFor({ state: "detached" });
   assert.match(await page.locator(".findings-head h2").innerText(), /2 failures in 2 logs/);
 });
 
@@ -177,7 +180,7 @@ pageTest("a reload brings back what was pasted, and Clear can be undone", async 
 
   await page.getByRole("button", { name: "Clear", exact: true }).click();
   await page.getByLabel("Log text").waitFor();
-  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("button", { name: "Undo", exact: true }).click();
   await settled(page);
   assert.deepEqual(await headlines(page), before);
 

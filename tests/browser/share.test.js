@@ -49,7 +49,7 @@ async function save(page, name) {
 
 pageTest("a link opens on the sender's view, masked, without the worker or any other host", async ({ page, site, open }) => {
   await paste(page, LOG);
-  await page.locator(".headline", { hasText: "KeyError" }).click();
+  await page.locator(".queue .headline", { hasText: "KeyError" }).click();
   await goTo(page, "20");
   await page.keyboard.press("b");
   await goTo(page, "200-202");
@@ -83,7 +83,7 @@ pageTest("a link opens on the sender's view, masked, without the worker or any o
   assert.deepEqual(requests.filter((url) => !url.startsWith(site.url)), []);
 
   // The reader's own choice goes into the link that they pass on.
-  await reader.locator(".headline", { hasText: "ValueError" }).click();
+  await reader.locator(".queue .headline", { hasText: "ValueError" }).click();
   const third = await open(await copyLink(reader));
   await third.locator(".evidence-lines").getByText("deploy.py").waitFor();
 });
@@ -197,7 +197,7 @@ pageTest("Markdown, a new issue and a search are one click each", async ({ page 
     return new URL(await (await page.waitForFunction(() => window.opened)).jsonValue());
   }
   await paste(page, LOG);
-  await page.locator(".headline", { hasText: "KeyError" }).click();
+  await page.locator(".queue .headline", { hasText: "KeyError" }).click();
   const card = page.locator(".findings");
   const markdown = await copy(page, card, "Copy as Markdown");
   assert.match(markdown, /^### `KeyError.*\n104 \| KeyError: 'total'\n.*\[Open in Faultline\]\(http/s);
@@ -265,7 +265,7 @@ pageTest("a card shares its failure alone, at the occurrence in view", async ({ 
     "orders.log": steps(1, 10) + timeout(1001) + steps(15, 20) + timeout(2002) + traceback("cart", "KeyError: 'total'"),
     "payroll.log": traceback("wages", "ValueError: salaries are secret"),
   });
-  await page.locator(".headline", { hasText: "TimeoutError" }).click();
+  await page.locator(".queue .headline", { hasText: "TimeoutError" }).click();
   const card = page.locator(".findings");
   await card.getByRole("button", { name: /line 24/i }).click();
   const markdown = await copy(page, card, "Copy as Markdown");
@@ -318,31 +318,31 @@ pageTest("an issue goes to the repository of its own log, or the page asks", asy
     "c.log": traceback("cart", "OSError: no disk"),
   });
   const card = page.locator(".findings");
-  await page.locator(".headline", { hasText: "ValueError" }).click();
+  await page.locator(".queue .headline", { hasText: "ValueError" }).click();
   await button(card, "Open an issue in acme/bank").click();
   const opened = await (await page.waitForFunction(() => window.opened)).jsonValue();
   assert.ok(opened.startsWith("https://github.com/acme/bank/issues/new?title=ValueError"));
   assert.doesNotMatch(new URL(opened).searchParams.get("body"), /KeyError|OSError/);
 
-  await page.locator(".headline", { hasText: "OSError" }).click();
+  await page.locator(".queue .headline", { hasText: "OSError" }).click();
   await button(card, "Open an issue").click();
   await button(dialog(page), "Use https://github.com/acme/bank again").click();
   await button(dialog(page), "Open an issue in acme/bank").waitFor();
   assert.equal(await page.evaluate(() => window.opened), opened);
   await page.keyboard.press("Escape");
-  await page.locator(".headline", { hasText: "KeyError" }).click();
+  await page.locator(".queue .headline", { hasText: "KeyError" }).click();
   await button(card, "Open an issue in acme/shop").waitFor();
 });
 
 pageTest("a note stays with the failure that it was written for, and with its writer", async ({ page, open }) => {
   await paste(page, LOG);
-  await page.locator(".headline", { hasText: "KeyError" }).click();
+  await page.locator(".queue .headline", { hasText: "KeyError" }).click();
   await openDialog(page);
   await dialog(page).getByLabel("Note for the reader").fill("Bob broke the cart");
   const link = await copy(page, dialog(page), "Copy this link");
   await page.keyboard.press("Escape");
   const markdown = async (page, headline) => {
-    await page.locator(".headline", { hasText: headline }).click();
+    await page.locator(".queue .headline", { hasText: headline }).click();
     return copy(page, page.locator(".findings"), "Copy as Markdown");
   };
   assert.doesNotMatch(await markdown(page, "ValueError"), /Bob broke/);

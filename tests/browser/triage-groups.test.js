@@ -8,7 +8,7 @@ import { chooseFiles, clipboard, COMMAND, headlines, pageTest, paste, settled, v
 import { KERNEL, LOCKED, REFUSED, TIMEOUT, job, thirtyJobs } from "./triage-logs.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
-const row = (page, text) => page.locator(".findings > .failures > .failure").filter({ has: page.locator(".headline", { hasText: text }) });
+const row = (page, text) => page.locator(".queue > .rows .failure").filter({ has: page.locator(".headline", { hasText: text }) });
 const labels = (page, text) => row(page, text).locator(".failure-labels .badge").allTextContents();
 const heading = (page, text) => page.getByRole("heading", { name: text }).waitFor();
 
@@ -19,27 +19,29 @@ pageTest("one log shows nothing of triage but a way to make a rule", async ({ pa
   await heading(page, "1 failure from 1 log");
   await page.keyboard.press("Escape");
   assert.deepEqual(await page.locator(".triage-details button").allTextContents(), ["Make a rule"]);
-  assert.deepEqual(await labels(page, "TimeoutError"), []);
+  assert.deepEqual(await page.locator(".failure-labels .badge").count(), 0);
   assert.equal(await page.locator(".triage-bar").isVisible(), false);
 });
 
-pageTest("thirty logs become three groups with their traits and a matrix, and another log adds to them", async ({ page }) => {
+pageTest("thirty logs become three groups with their traits and a row for each job, and another log adds to them", async ({ page }) => {
   await chooseFiles(page, thirtyJobs());
   await heading(page, "3 failures in 30 logs");
   assert.deepEqual(await labels(page, "PermissionError"), ["only on Windows"]);
   assert.deepEqual(await labels(page, "RuntimeError"), ["only on host-opencl"]);
   assert.deepEqual(await labels(page, "TimeoutError"), []);
 
-  await button(page, "Matrix").click();
-  await page.locator(".matrix tbody tr").nth(29).waitFor();
-  assert.equal(await page.locator(".matrix-hit").count(), 10 + 6 + 3);
-  await page.getByRole("button", { name: /in test \(macos, host-opencl, 3.13\).log: .*RuntimeError/ }).click();
+  assert.deepEqual(await page.locator(".queue .aside").allTextContents(), ["10 jobs", "6 jobs", "3 jobs"]);
+
+  await button(page, "By job").click();
+  assert.equal(await page.locator(".jobs .failure").count(), 30);
+  await page.getByRole("button", { name: /test \(macos, host-opencl, 3.13\).log.*RuntimeError/ }).click();
   await page.locator(".failure.open .headline", { hasText: "RuntimeError" }).waitFor();
   assert.match(await page.locator("select.log-name option:checked").textContent(), /macos, host-opencl, 3.13/);
 
+  await button(page, "By failure").click();
   await paste(page, job({ run: 40, failures: [TIMEOUT] }));
   await heading(page, "3 failures in 31 logs");
-  assert.match(await row(page, "TimeoutError").locator(".failure-meta").textContent(), /4 of 31 logs/);
+  assert.match(await page.locator(".detail .failure-meta").textContent(), /4 of 31 logs/);
 });
 
 pageTest("two occurrences stand side by side with what differs marked", async ({ page }) => {
@@ -108,14 +110,15 @@ pageTest("a thousand logs stay usable, and the command groups them alike", async
   assert.deepEqual(await headlines(page), groups.map((group) => group.headline));
   for (const group of groups) {
     await row(page, group.headline).locator(".failure-head").click();
-    await row(page, group.headline).getByText(group.fingerprint).first().waitFor();
-    assert.match(await row(page, group.headline).locator(".failure-meta").textContent(), new RegExp(` ${group.logs.length} of 1,000 logs`));
+    await page.locator(".detail").getByText(group.fingerprint).first().waitFor();
+    assert.match(await page.locator(".detail .failure-meta").textContent(), new RegExp(` ${group.logs.length} of 1,000 logs`));
   }
 
-  await button(page, "Matrix").click();
-  await button(page, "Next logs").click();
-  await page.getByText("101–200 of 1,000 logs").waitFor();
-  assert.equal(await page.locator(".matrix tbody tr").count(), 100);
+  await button(page, "By job").click();
+  await page.getByLabel("Order of jobs").selectOption("By name");
+  await page.locator(".jobs .rows").evaluate((rows) => (rows.scrollTop = rows.scrollHeight));
+  await page.locator(".jobs").getByText("job-0999.log").waitFor();
+  assert.equal(await page.locator(".jobs .failure").count(), 50);
 });
 
 pageTest("a passing baseline demotes what it has too, and the viewer shows only new lines", async ({ page }) => {

@@ -108,7 +108,7 @@ pageTest("two tabs lose no entry", async ({ page, site }) => {
     for (const log of logs(index)) await paste(tab, log);
     // A tab lists the history only once it has stored its own entries.
     await historySays(tab, /^1 failure from \d+ logs$/);
-    await tab.getByText(/seen \d+ times before/).waitFor();
+    await tab.locator(".detail").getByText(/seen \d+ times before/).waitFor();
   }));
   for (const tab of tabs) await historySays(tab, "1 failure from 16 logs");
 });
@@ -118,7 +118,8 @@ async function worksAndSays(page, sentence) {
   await paste(page, job({ run: 2, failures: [TIMEOUT, LOCKED] }));
   await page.locator(".triage-bar").getByText(sentence).waitFor();
   assert.equal((await headlines(page)).length, 2);
-  await page.getByText("seen 1 time before").waitFor();
+  await page.locator(".detail, .queue").getByText("seen 1 time before").first().waitFor();
+  await page.locator(".failure-head", { hasText: "TimeoutError" }).click();
   await button(page, "Split off this log").click();
   await page.getByRole("heading", { name: "3 failures in 2 logs" }).waitFor();
 }

@@ -5,7 +5,7 @@ import { chooseFiles, clipboard, headlines, listen, pageTest, paste, visit } fro
 import { KERNEL, LOCKED, TIMEOUT, job } from "./triage-logs.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
-const known = (page) => page.locator(".failure-labels .badge", { hasText: "known issue" });
+const known = (page) => page.locator(".queue .badge, .findings:not(:has(.failure-head)) .detail .badge", { hasText: "known issue" });
 
 async function addKnown(page, text) {
   await button(page, "Known issues").click();

@@ -182,3 +182,31 @@ pageTest("the viewer passes axe in both themes, and fits a phone", async ({ page
   await page.setViewportSize({ width: 360, height: 740 });
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
+
+pageTest("trailing spaces are searched and copied, and after a search y and b act on the match", async ({ page }) => {
+  await paste(page, "first\nclean\npadded  \nlast\n");
+  await goTo(page, 1);
+  await button(page, "Regular expression").first().click();
+  await page.getByLabel("Search the log").fill(" $");
+  await counted(page, "1 of 1 line");
+  await page.locator(".log").focus();
+  await page.keyboard.press("y");
+  await page.getByText("Copied 1 line").waitFor();
+  assert.equal(await clipboard(page), "padded  ");
+  await page.keyboard.press("b");
+  assert.equal(await page.locator(".log .bookmarked").getAttribute("data-line"), "3");
+});
+
+pageTest("a search under a filter neither counts nor copies hidden lines", async ({ page }) => {
+  await paste(page, "keep red\ndrop red\nkeep blue\ndrop red\nkeep red\n");
+  await page.keyboard.press("f");
+  await page.keyboard.type("keep\n");
+  await counted(page, "3 of 5 lines");
+  await page.getByLabel("Search the log").fill("red");
+  await counted(page, "1 of 2 lines · 2 hidden by the filter");
+  await page.keyboard.press("Enter");
+  await page.locator(".log").press("Control+a");
+  await page.keyboard.press("y");
+  await page.getByText("Copied 3 lines").waitFor();
+  assert.equal(await clipboard(page), "keep red\nkeep blue\nkeep red");
+});

@@ -8,42 +8,46 @@ mod send;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::ui::{self, Icon};
-use super::{App, browser};
+use super::browser;
+use super::clipboard::Clipboard;
+use super::state::{Analyser, Messages, Navigation, Results, Store};
+use super::ui::{Button, Dialog, Glyph, Notice};
+use super::viewer::Viewer;
 use crate::link::Base;
+use crate::protocol::LogId;
 use crate::protocol::share::{FindRepository, Prepared, Repository};
-use crate::report::{Extent, LeftOut, Mask, Masking, Scope, View};
-pub use received::{open_link, reopen};
-use send::{Action, Page, Text};
+use crate::report::{Extent, Scope, View};
+use send::{Action, Page, SendButton, Text};
 
 /// In local storage.
 const PUBLIC_ADDRESS: &str = "faultline.public-address";
 const REPOSITORY: &str = "faultline.repository";
 
+const SEEN_AGAIN: &str = "Copy a “seen again” comment";
+
+const LOCAL_WARNING: &str = "The link points to this machine, so colleagues cannot open it, \
+    except by pasting it into a Faultline of their own.";
+
 #[derive(Clone, Copy)]
-pub struct State {
+pub struct Sharing {
+    store: Store,
+    results: Results,
+    navigation: Navigation,
+    analyser: Analyser,
+    messages: Messages,
+    clipboard: Clipboard,
+    viewer: Viewer,
     is_open: RwSignal<bool>,
     scope: RwSignal<Scope>,
     extent: RwSignal<Extent>,
-    /// About the open failure.
-    note: RwSignal<String>,
-    masking: RwSignal<Masking>,
-    /// What the sender has unmasked, which the worker no longer lists.
-    unmasked: RwSignal<Vec<Mask>>,
     public_address: RwSignal<String>,
-    /// As typed, for the open failure's log.
-    repository: RwSignal<String>,
     /// Where an issue about the open failure would go.
     destination: RwSignal<Option<Repository>>,
     /// What the dialog shows, and whether it follows every choice so far.
     prepared: RwSignal<Option<Arc<Prepared>>>,
     is_current: RwSignal<bool>,
     sent: RwSignal<Option<Sent>>,
-    /// From the link or saved file that is open.
-    received_note: RwSignal<String>,
-    left_out: RwSignal<LeftOut>,
 }
 
 /// What to tell the sender about the link that has just left.
@@ -54,35 +58,24 @@ struct Sent {
     warnings: Vec<String>,
 }
 
-impl State {
-    pub(super) fn new() -> Self {
+impl Sharing {
+    pub fn new() -> Self {
         Self {
+            store: expect_context(),
+            results: expect_context(),
+            navigation: expect_context(),
+            analyser: expect_context(),
+            messages: expect_context(),
+            clipboard: expect_context(),
+            viewer: expect_context(),
             is_open: RwSignal::default(),
             scope: RwSignal::default(),
-            destination: RwSignal::default(),
             extent: RwSignal::default(),
-            note: RwSignal::default(),
-            masking: RwSignal::default(),
-            unmasked: RwSignal::default(),
             public_address: RwSignal::new(browser::stored(PUBLIC_ADDRESS)),
-            repository: RwSignal::default(),
+            destination: RwSignal::default(),
             prepared: RwSignal::default(),
             is_current: RwSignal::default(),
             sent: RwSignal::default(),
-            received_note: RwSignal::default(),
-            left_out: RwSignal::default(),
-        }
-    }
-
-    /// Forgets what was chosen for logs that are closed.
-    fn reset(self) {
-        self.extent.set(Extent::Evidence);
-        self.masking.write().show.clear();
-        self.unmasked.write().clear();
-        self.sent.set(None);
-        self.left_out.set(LeftOut::default());
-        for text in [self.note, self.received_note, self.repository] {
-            text.write().clear();
         }
     }
 
@@ -95,120 +88,110 @@ impl State {
             Base::built_in().filter(|_| here.is_local()).unwrap_or(here)
         })
     }
+
+    /// Each failure has its own, so that what was typed for one is never sent with another.
+    fn note(self) -> String {
+        let fingerprint = self.navigation.chosen().unwrap_or_default();
+        self.store.read(|workspace| workspace.notes.get(&fingerprint).cloned()).unwrap_or_default()
+    }
+
+    /// The open failure's log, or else the shown one.
+    fn log(self) -> Option<LogId> {
+        let of_failure = self.navigation.found.get().failure(&self.results.report.read()).map(|(log, _)| log);
+        of_failure.and_then(|log| self.results.id(log)).or(self.navigation.shown.get())
+    }
+
+    /// As typed for that log.
+    fn repository(self) -> String {
+        let log = self.log();
+        let typed = |(other, typed): &(LogId, String)| (Some(*other) == log).then(|| typed.clone());
+        self.store.read(|workspace| workspace.repositories.iter().find_map(typed)).unwrap_or_default()
+    }
+
+    fn open(self, scope: Scope) {
+        if !self.is_open.get_untracked() {
+            self.scope.set(scope);
+            self.is_open.set(true);
+        }
+    }
+
+    /// Opens the dialog with the cursor in a field.
+    fn open_at(self, scope: Scope, field: &'static str) {
+        self.open(scope);
+        browser::focus_when_drawn(field);
+    }
 }
 
-/// For the header. These share everything that is open.
-pub fn actions(app: App) -> AnyView {
-    let copy = move || send::run(app, Action::Copy(Text::Link), Scope::Everything);
-    vec![
-        ui::styled_button("button collapses", Some(Icon::Share), "Share…", move || {
-            dialog::open(app, Scope::Everything)
-        }),
-        ui::styled_button("button primary", Some(Icon::Link), "Copy link", copy),
-        ui::dialog("Share", app.share.is_open, move || dialog::body(app)),
-    ]
-    .into_any()
+/// For the header, while a log is open. These share everything that is open.
+#[component]
+pub fn Actions() -> impl IntoView {
+    let sharing @ Sharing { analyser, results, navigation, destination, .. } = expect_context();
+    on_cleanup(move || {
+        sharing.extent.try_set(Extent::Evidence);
+        sharing.sent.try_set(None);
+    });
+    let asked = Memo::new(move |_| {
+        let log = sharing.log().filter(|_| !analyser.busy.get())?;
+        Some((View { log: results.index(log)?, failure: navigation.chosen(), ..View::default() }, sharing.repository()))
+    });
+    Effect::new(move || {
+        let Some((view, typed)) = asked.get() else { return };
+        // A button that is drawn again loses a click that has begun.
+        let take = move |found| destination.maybe_update(|old| std::mem::replace(old, found) != *old);
+        analyser.quietly(FindRepository { view, typed }, take);
+    });
+    view! {
+        <Button look="button collapses" icon=Glyph::Share label="Share…" on_click=move || sharing.open(Scope::Everything) />
+        <Button look="button primary" icon=Glyph::Link label="Copy link" on_click=move || sharing.run(Action::Copy(Text::Link), Scope::Everything) />
+        <Dialog title="Share" open=sharing.is_open><dialog::ShareDialog /></Dialog>
+    }
 }
 
 /// For the open failure. These share it alone, at the occurrence in view.
-pub fn failure_actions(app: App) -> AnyView {
-    let button = move |icon, label: &str, action| send::button(app, "button small", icon, label, action);
+#[component]
+pub fn FailureActions() -> impl IntoView {
+    let Sharing { results, navigation, .. } = expect_context();
     let is_known = move || {
-        let report = app.report.get();
-        let group = app.chosen_group().and_then(|index| report.groups.get(index));
+        let report = results.report.get();
+        let group = navigation.found.get().group().and_then(|index| report.groups.get(index));
         group.is_some_and(|group| group.failures(&report.logs).any(|(_, failure)| !failure.known.is_empty()))
     };
-    ui::block(
-        "row share-actions",
-        vec![
-            button(Icon::Link, "Link to this failure", Action::Copy(Text::Link)),
-            button(Icon::Copy, "Copy as Markdown", Action::Copy(Text::Markdown)),
-            ui::when(is_known, move || button(Icon::Copy, SEEN_AGAIN, Action::Copy(Text::SeenAgain))),
-            issue_button(app),
-            button(Icon::Search, "Search for this", Action::Open(Page::HeadlineSearch)),
-        ],
-    )
+    view! {
+        <div class="row share-actions">
+            <SendButton icon=Glyph::Link label="Link to this failure" action=Action::Copy(Text::Link) />
+            <SendButton icon=Glyph::Copy label="Copy as Markdown" action=Action::Copy(Text::Markdown) />
+            <Show when=is_known><SendButton icon=Glyph::Copy label=SEEN_AGAIN action=Action::Copy(Text::SeenAgain) /></Show>
+            <IssueButton />
+            <SendButton icon=Glyph::Search label="Search for this" action=Action::Open(Page::HeadlineSearch) />
+        </div>
+    }
 }
 
 /// It names the repository. Without one, it asks.
-fn issue_button(app: App) -> AnyView {
-    ui::live(move || {
-        let place = app.share.destination.get().map(|found| format!(" in {}", found.name)).unwrap_or_default();
-        let label = format!("Open an issue{place}");
-        send::button(app, "button small share-issue", Icon::External, label, Action::Open(Page::NewIssue))
-    })
+#[component]
+fn IssueButton() -> impl IntoView {
+    let sharing: Sharing = expect_context();
+    move || {
+        let place = sharing.destination.get().map(|found| format!(" in {}", found.name)).unwrap_or_default();
+        view! { <SendButton look="button small share-issue" icon=Glyph::External label=format!("Open an issue{place}") action=Action::Open(Page::NewIssue) /> }
+    }
 }
 
 /// What stands above the report: that it is an excerpt, the sender's note, and what to know of the link just copied.
-pub fn banner(app: App) -> AnyView {
-    let state = app.share;
-    ui::effect(move || {
-        if app.logs.read().is_empty() {
-            state.reset();
-        }
-    });
-    file_under(state.note, ui::memo(move || app.chosen.get()));
-    follow_repository(app);
-    let sent = ui::live(move || state.sent.get().map_or_else(ui::nothing, |sent| sent_notice(app, sent)));
-    view! { <div class="share-notices" role="status">{vec![received::banner(app), sent]}</div> }.into_any()
+#[component]
+pub fn Banner() -> impl IntoView {
+    let sharing: Sharing = expect_context();
+    let notice = move |Sent { scope, remarks, mut warnings }| {
+        let button =
+            move |label: &'static str, field| view! { <Button label on_click=move || sharing.open_at(scope, field) /> };
+        let review = (!(remarks.is_empty() && warnings.is_empty())).then(|| button("Review", ".share-preview"));
+        let publish = sharing.base().is_local().then(|| button("Set a public address", "#share-address"));
+        warnings.extend(publish.is_some().then(|| LOCAL_WARNING.to_owned()));
+        let (look, glyph) = if warnings.is_empty() { ("", Glyph::Link) } else { ("warn", Glyph::Alert) };
+        let text = [warnings, remarks].concat().join(" ");
+        (!text.is_empty()).then(|| view! {
+            <Notice look glyph on_dismiss=move || sharing.sent.set(None)><p class="notice-text">{text}</p>{review}{publish}</Notice>
+        })
+    };
+    view! { <div class="share-notices" role="status"><received::Notices />{move || sharing.sent.get().and_then(notice)}</div> }
 }
-
-/// Keeps a `text` for each `subject`, so that what was typed for one is never sent with another.
-fn file_under<K: Clone + PartialEq + Send + Sync + 'static>(text: RwSignal<String>, subject: Memo<Option<K>>) {
-    let (mut filed, mut current) = (Vec::<(K, String)>::new(), None);
-    ui::effect(move || {
-        let next = subject.get();
-        filed.extend(std::mem::replace(&mut current, next.clone()).map(|subject| (subject, text.get_untracked())));
-        let at = filed.iter().position(|(subject, _)| Some(subject) == next.as_ref());
-        text.set(at.map(|at| filed.swap_remove(at).1).unwrap_or_default());
-    });
-}
-
-fn follow_repository(app: App) {
-    let state = app.share;
-    let log = ui::memo(move || {
-        let report = app.report.get();
-        let failure = app.chosen_group().and_then(|index| app.representative(&report, &report.groups[index]));
-        failure.map(|(log, _)| log).or(app.shown_log())
-    });
-    file_under(state.repository, log);
-    ui::effect(move || {
-        let (typed, is_busy) = (state.repository.get(), app.busy.get());
-        let Some(log) = log.get().filter(|_| !is_busy) else { return };
-        let view =
-            untrack(|| View { log: app.log_index(log).unwrap_or(0), failure: app.chosen.get(), ..View::default() });
-        let answer = app.ask(FindRepository { view, typed });
-        spawn_local(async move {
-            let found = answer.await.ok().flatten();
-            // A button that is drawn again loses a click that has begun.
-            if state.destination.get_untracked() != found {
-                state.destination.set(found);
-            }
-        });
-    });
-}
-
-fn sent_notice(app: App, Sent { scope, remarks, mut warnings }: Sent) -> AnyView {
-    let button =
-        |label, field| ui::styled_button("button small", None, label, move || dialog::open_at(app, scope, field));
-    let mut buttons = Vec::new();
-    if !(remarks.is_empty() && warnings.is_empty()) {
-        buttons.push(button("Review", ".share-preview"));
-    }
-    if app.share.base().is_local() {
-        warnings.push(LOCAL_WARNING.to_owned());
-        buttons.push(button("Set a public address", "#share-address"));
-    }
-    if buttons.is_empty() {
-        return ui::nothing();
-    }
-    let (class, icon) = if warnings.is_empty() { ("notice", Icon::Link) } else { ("notice warn", Icon::Alert) };
-    let text = ui::paragraph("notice-text", [warnings, remarks].concat().join(" "));
-    let dismiss = ui::icon_button(Icon::Close, "Dismiss", move || app.share.sent.set(None));
-    ui::block(class, vec![ui::icon(icon), text, buttons.into_any(), dismiss])
-}
-
-const SEEN_AGAIN: &str = "Copy a “seen again” comment";
-
-const LOCAL_WARNING: &str = "The link points to this machine, so colleagues cannot open it, \
-    except by pasting it into a Faultline of their own.";

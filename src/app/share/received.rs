@@ -1,131 +1,66 @@
-//! Opening a link: its report, its view, the notice that it is an excerpt, and the way to the full log.
+//! What is said of a report that was sent: that it is an excerpt, the way to its full log, and the sender's note.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
-use crate::app::ui::{self, Icon};
-use crate::app::{App, format, sources};
-use crate::link;
-use crate::protocol::logs::Close;
+use crate::app::format;
+use crate::app::state::{Loader, Messages, Navigation, Results, Store};
+use crate::app::ui::{Button, Glyph, Notice};
 use crate::protocol::{LogId, Problem};
-use crate::report::{LeftOut, LogReport, MaskKind, Shared, View};
+use crate::report::{LeftOut, MaskKind};
 
-/// The excerpt whose full log was asked for, and how many logs were open then.
-type Asked = StoredValue<Option<(LogId, usize)>>;
-
-/// Tells whether `text` is a Faultline link, good or damaged.
-pub fn open_link(app: App, text: &str) -> bool {
-    match link::decode(text) {
-        Err(link::Error::NotALink) => return false,
-        Err(error) => app.alert(Problem::new(error.to_string(), error.advice())),
-        Ok(Shared { report, view, left_out }) => {
-            app.share.reset();
-            app.show_excerpt(report);
-            reopen(app, &view, left_out);
-        }
+#[component]
+pub(super) fn Notices() -> impl IntoView {
+    let (results, navigation, store): (Results, Navigation, Store) =
+        (expect_context(), expect_context(), expect_context());
+    let received = Memo::new(move |_| {
+        let input = navigation.shown.get()?.input;
+        store.read(|workspace| workspace.input(input)?.received.clone())
+    });
+    let excerpt = Memo::new(move |_| {
+        let id = navigation.shown.get().filter(|&id| !results.has_text(id))?;
+        let left_out = received.read().as_ref().map(|received| received.left_out).unwrap_or_default();
+        results.log(id, |log| (id, log.quoted_lines().len() as u64, log.lines, log.source.clone(), left_out))
+    });
+    let note = |note: String| view! { <div class="notice sender-note"><span class="notice-title">"The sender's note"</span><p class="notice-text">{note}</p></div> };
+    view! {
+        {move || excerpt.get().map(|(log, held, lines, source, left_out)| view! { <Excerpt log held lines source left_out /> })}
+        {move || received.get().map(|received| received.note).filter(|note| !note.is_empty()).map(note)}
     }
-    true
 }
 
-/// Shows a report that has just arrived as its sender saw it.
-pub fn reopen(app: App, view: &View, left_out: LeftOut) {
-    app.share.received_note.set(view.note.clone());
-    app.share.left_out.set(left_out);
-    untrack(|| restore(app, view));
-}
-
-fn restore(app: App, view: &View) {
-    let Some(log) = app.log_id(view.log) else { return };
-    // Today's rules may give the full log's failure another fingerprint than the link has.
-    let is_listed =
-        |fingerprint: &String| app.report.read().groups.iter().any(|group| group.fingerprint == *fingerprint);
-    app.choose_among(&[log]);
-    app.viewer.restore(app, &View { failure: view.failure.clone().filter(is_listed), ..view.clone() });
-}
-
-pub(super) fn banner(app: App) -> AnyView {
-    let asked: Asked = StoredValue::new(None);
-    Effect::new(move |before: Option<Option<View>>| match (app.busy.get(), before.flatten()) {
-        (true, before) => before.or_else(|| Some(untrack(|| app.viewer.view(app)))),
-        (false, before) => {
-            untrack(|| meet_full_log(app, asked, before.unwrap_or_default()));
-            None
-        }
-    });
-    let excerpt = ui::live(move || {
-        let Some(id) = app.shown_log().filter(|&id| !app.has_text(id)) else { return ui::nothing() };
-        app.log(id, |log| excerpt_notice(app, id, log, asked)).unwrap_or_else(ui::nothing)
-    });
-    let note = ui::live(move || match app.share.received_note.get() {
-        note if note.is_empty() => ui::nothing(),
-        note => ui::block(
-            "notice sender-note",
-            vec![ui::text("notice-title", "The sender's note"), ui::paragraph("notice-text", note)],
-        ),
-    });
-    vec![excerpt, note].into_any()
-}
-
-fn excerpt_notice(app: App, id: LogId, log: &LogReport, asked: Asked) -> AnyView {
-    let held = log.quoted_lines().len() as u64;
-    let lines = format::count(log.lines, "line");
-    let is_whole = held >= log.lines;
+#[component]
+fn Excerpt(log: LogId, held: u64, lines: u64, source: Option<String>, left_out: LeftOut) -> impl IntoView {
+    let (loader, store, messages): (Loader, Store, Messages) = (expect_context(), expect_context(), expect_context());
+    let (is_whole, lines) = (held >= lines, format::count(lines, "line"));
     let mut text = if is_whole {
         format!("Shared report. It holds all {lines} of the log, without colour or timestamps.")
     } else {
         format!("This is an excerpt: {} of the log's {lines}.", format::number(held))
     };
-    let left_out = app.share.left_out.get().describe().unwrap_or_default();
-    let load = match &log.source {
-        Some(source) if !MaskKind::is_in(source) => {
-            text += &format!(" It came from {}.", source.split('/').nth(2).unwrap_or_default());
-            let source = source.clone();
-            ui::styled_button("button small", Some(Icon::Download), "Load the full log", move || {
-                asked.set_value(Some((id, app.logs.read_untracked().len())));
-                sources::open_url(app, source.clone());
-            })
-        }
-        _ if is_whole => ui::nothing(),
-        source => {
+    let address = source.clone().filter(|source| !MaskKind::is_in(source));
+    match &address {
+        Some(address) => text += &format!(" It came from {}.", format::host(address)),
+        None if is_whole => {}
+        None => {
             text += if source.is_some() { " The log's address held something private, which was masked." } else { "" };
             text += " If you have the log, drop it here.";
-            ui::nothing()
-        }
-    };
-    let text = ui::block("notice-text", vec![ui::text("", text + " "), ui::text("muted", left_out)]);
-    ui::block("notice excerpt", vec![ui::icon(Icon::Link), text, load])
-}
-
-/// Once a load has ended: a log that an excerpt was cut from takes the excerpt's place, and the view from before.
-fn meet_full_log(app: App, asked: Asked, mut view: View) {
-    let (report, statuses) = (app.report.get(), app.logs.get());
-    let full_of = |index: usize| {
-        let is_full =
-            |other: &usize| statuses[*other].has_text && report.logs[*other].digest == report.logs[index].digest;
-        if statuses[index].has_text { None } else { (0..statuses.len()).find(is_full) }
-    };
-    let fulls: Vec<_> = (0..statuses.len()).map(full_of).collect();
-    let replaced: Vec<_> = statuses.iter().zip(&fulls).filter_map(|(log, full)| full.map(|_| log.id)).collect();
-
-    if let Some((excerpt, _)) = asked.get_value().filter(|&(_, open)| statuses.len() > open) {
-        asked.set_value(None);
-        if !replaced.contains(&excerpt) {
-            let advice = "Its job may have gone on or run again, so line numbers may differ. The link's excerpt stays open beside it.";
-            app.alert(Problem::new("The log has changed since the link was made", advice));
         }
     }
-    if replaced.is_empty() {
-        return;
-    }
-    let renumber = |index: usize| {
-        let index = fulls.get(index).copied().flatten().unwrap_or(index);
-        index - fulls.iter().take(index).flatten().count()
+    // The full log takes the excerpt's place by itself, if it is still the same text.
+    let load = move |address: String| {
+        let input = loader.add_address(address, true);
+        spawn_local(async move {
+            if !loader.loaded(input).await.is_empty() && store.peek(|workspace| workspace.is_open(log)) {
+                let advice = "Its job may have gone on or run again, so line numbers may differ. The link's excerpt stays open beside it.";
+                messages.alert(Problem::new("The log has changed since the link was made", advice));
+            }
+        });
     };
-    view.log = renumber(view.log);
-    view.bookmarks.iter_mut().for_each(|bookmark| bookmark.log = renumber(bookmark.log));
-    app.while_busy(async move {
-        if app.ask(Close(replaced)).await.is_ok() {
-            untrack(|| restore(app, &view));
-            app.toast("The full log has taken the excerpt's place");
-        }
-    });
+    view! {
+        <Notice look="excerpt" glyph=Glyph::Link>
+            <div class="notice-text"><span>{text + " "}</span><span class="muted">{left_out.describe()}</span></div>
+            {address.map(|address| view! { <Button icon=Glyph::Download label="Load the full log" on_click=move || load(address.clone()) /> })}
+        </Notice>
+    }
 }

@@ -5,19 +5,18 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransfer, File, FileSystemDirectoryEntry, FileSystemEntry};
 
-use crate::app::App;
+use crate::app::input::Inlet;
 use crate::protocol::Problem;
-use crate::protocol::sources::Input;
 
-pub fn open_files(app: App, files: Vec<File>) {
+pub fn open_files(inlet: Inlet, files: Vec<File>) {
     let with_path = |file: File| {
         let path = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
         renamed(file.into(), &path.unwrap_or_default())
     };
-    load(app, files.into_iter().filter_map(with_path).collect());
+    load(inlet, files.into_iter().filter_map(with_path).collect());
 }
 
-pub fn open_drop(app: App, data: DataTransfer) {
+pub fn open_drop(inlet: Inlet, data: DataTransfer) {
     // The browser empties the list when the event ends, so the entries are taken at once.
     let items = data.items();
     let entry = |index| items.get(index)?.webkit_get_as_entry().ok()?;
@@ -25,11 +24,11 @@ pub fn open_drop(app: App, data: DataTransfer) {
     if !entries.iter().any(FileSystemEntry::is_directory) {
         let files = data.files();
         return open_files(
-            app,
+            inlet,
             files.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect(),
         );
     }
-    app.while_busy(async move {
+    inlet.analyser.while_busy(async move {
         let (mut files, mut lost) = (Vec::new(), Vec::new());
         while let Some(entry) = entries.pop() {
             let path = entry.full_path().trim_start_matches('/').to_owned();
@@ -40,18 +39,21 @@ pub fn open_drop(app: App, data: DataTransfer) {
             };
             lost.extend(read.err().map(|_| path));
         }
-        load(app, files);
+        load(inlet, files);
         for path in lost {
-            app.alert(Problem::new(format!("Could not read {path}"), "Check that it is still there, and may be read."));
+            inlet.messages.alert(Problem::new(
+                format!("Could not read {path}"),
+                "Check that it is still there, and may be read.",
+            ));
         }
     });
 }
 
-fn load(app: App, files: Vec<JsValue>) {
+fn load(inlet: Inlet, files: Vec<JsValue>) {
     if files.is_empty() {
-        return app.alert(Problem::new("That folder is empty", "Choose one that holds logs."));
+        return inlet.messages.alert(Problem::new("That folder is empty", "Choose one that holds logs."));
     }
-    app.load(Input::Files, files);
+    inlet.loader.add_files(files.into_iter().map(JsCast::unchecked_into).collect(), None);
 }
 
 async fn list(folder: &FileSystemDirectoryEntry, entries: &mut Vec<FileSystemEntry>) -> Result<(), JsValue> {

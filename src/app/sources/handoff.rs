@@ -8,8 +8,8 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{File, MessageEvent, MouseEvent, Window};
 
-use crate::app::{App, browser};
-use crate::protocol::sources::Input;
+use crate::app::browser;
+use crate::app::state::{Loader, Messages};
 
 const FRAGMENT: &str = "#handoff";
 const READY: &str = "faultline-ready";
@@ -17,7 +17,9 @@ const READY: &str = "faultline-ready";
 /// One function expression, which takes this page's address.
 const SCRIPT: &str = include_str!("bookmarklet.js");
 
-pub(super) fn bookmarklet(app: App) -> AnyView {
+#[component]
+pub(super) fn Bookmarklet() -> impl IntoView {
+    let messages: Messages = expect_context();
     let location = window().location();
     let site = [location.origin(), location.pathname()].map(Result::unwrap_or_default).concat();
     let script: String = SCRIPT.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
@@ -25,12 +27,13 @@ pub(super) fn bookmarklet(app: App) -> AnyView {
     let href = format!("javascript:{}", String::from(js_sys::encode_uri_component(&call)));
     let explain = move |event: MouseEvent| {
         event.prevent_default();
-        app.toast("Drag this to the bookmarks bar, and click it there");
+        messages.toast("Drag this to the bookmarks bar, and click it there");
     };
-    view! { <a class="button small bookmarklet" href=href on:click=explain>"Open in Faultline"</a> }.into_any()
+    view! { <a class="button small bookmarklet" href=href on:click=explain>"Open in Faultline"</a> }
 }
 
-pub(super) fn listen(app: App) {
+pub fn listen_for_handoff() {
+    let loader: Loader = expect_context();
     if window().location().hash().unwrap_or_default() != FRAGMENT {
         return;
     }
@@ -50,11 +53,8 @@ pub(super) fn listen(app: App) {
         is_waiting = false;
         // A page may name no address but its own as the source.
         let source = message.get(0).as_string().filter(|source| source.starts_with(&(event.origin() + "/")));
-        let files = message.iter().skip(1).filter(JsValue::is_instance_of::<File>).collect();
-        app.load(
-            source.filter(|source| source.starts_with("http")).map_or(Input::Files, |source| Input::Handed { source }),
-            files,
-        );
+        let files = message.iter().skip(1).filter_map(|file| file.dyn_into::<File>().ok()).collect();
+        loader.add_files(files, source.filter(|source| source.starts_with("http")));
     };
     EventListener::new(&window(), "message", receive).forget();
 }

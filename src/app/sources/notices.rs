@@ -2,69 +2,66 @@
 
 use leptos::prelude::*;
 
-use super::{obstacle, open_url};
-use crate::app::ui::{self, Icon};
-use crate::app::{App, format};
+use super::obstacle::ObstacleNotice;
+use crate::app::format;
+use crate::app::state::{Leftovers, Loader};
+use crate::app::ui::{Button, Fold, Glyph, Icon, Notice, once};
 use crate::limits::SKIPPED_SHOWN;
-use crate::report::Link;
+use crate::report::LabelledUrl;
 
 /// Links that are offered without a fold.
 const FEW_OFFERS: usize = 4;
 
-pub fn prompts(app: App) -> AnyView {
-    let parts = [obstacles, offers, skipped].map(|draw: fn(App) -> AnyView| ui::live(move || draw(app)));
-    ui::block("alerts source-notices", parts.into())
-}
-
-fn obstacles(app: App) -> AnyView {
-    let all = app.sources.obstacles;
-    let notice = |(index, (address, obstacle)): (usize, &(String, _))| {
-        obstacle::notice(app, address, obstacle, move || {
-            all.update(|all| _ = all.drain(index..all.len().min(index + 1)))
-        })
+#[component]
+pub fn Prompts() -> impl IntoView {
+    let Leftovers { obstacles, offers, skipped } = expect_context();
+    let obstacle = move |met: (String, _)| {
+        let (address, obstacle) = met.clone();
+        view! { <ObstacleNotice address obstacle on_dismiss=move || obstacles.write().retain(|other| *other != met) /> }
     };
-    all.read().iter().enumerate().map(notice).collect::<Vec<_>>().into_any()
+    view! {
+        <div class="alerts source-notices">
+            {move || obstacles.get().into_iter().map(obstacle).collect_view()}
+            {move || Some(offers.get()).filter(|links| !links.is_empty()).map(|links| view! {
+                <Notice look="" glyph=Glyph::Link on_dismiss=move || offers.write().clear()><Offers links /></Notice>
+            })}
+            {move || Some(skipped.get()).filter(|files| !files.is_empty()).map(|files| view! {
+                <Notice look="" glyph=Glyph::File on_dismiss=move || skipped.write().clear()><Skipped files /></Notice>
+            })}
+        </div>
+    }
 }
 
-fn offers(app: App) -> AnyView {
-    let links = app.sources.offers.get();
-    if links.is_empty() {
-        return ui::nothing();
-    }
-    let button = |link: &Link| {
+#[component]
+fn Offers(links: Vec<LabelledUrl>) -> impl IntoView {
+    let loader: Loader = expect_context();
+    let offer = |LabelledUrl { label, url }: LabelledUrl| {
         // The label comes from the other site, so the host is shown as well.
-        let (url, host) = (link.url.clone(), link.url.split('/').nth(2).unwrap_or_default());
-        let content = vec![ui::icon(Icon::Download), ui::text("label", &link.label), ui::text("muted", host)];
-        ui::plain_button("button small offer", None, content, Box::new(move || open_url(app, url.clone())))
+        let host = format::host(&url).to_owned();
+        view! {
+            <button type="button" class="button small offer" on:click=once((move || _ = loader.add_address(url.clone(), true)).into())>
+                <Icon glyph=Glyph::Download /><span class="label">{label}</span><span class="muted">{host}</span>
+            </button>
+        }
     };
-    let mut buttons: Vec<_> = links.iter().map(button).collect();
-    let (count, title) = (links.len(), format::count(links.len() as u64, "linked log") + ", fetched only on a click");
-    if count > 1 {
-        let load_all = move || links.iter().for_each(|link| open_url(app, link.url.clone()));
-        buttons.push(ui::styled_button("link", None, "Load all", load_all));
-    }
-    let content = if count > FEW_OFFERS {
-        ui::fold("notice-text", title, vec![ui::block("offers", buttons)])
+    let (count, buttons) = (links.len(), links.iter().cloned().map(offer).collect_view());
+    let title = format::count(count as u64, "linked log") + ", fetched only on a click";
+    let load_all = move || links.iter().for_each(|link| _ = loader.add_address(link.url.clone(), true));
+    let all = (count > 1).then(|| view! { <Button look="link" label="Load all" on_click=load_all /> });
+    if count > FEW_OFFERS {
+        view! { <Fold look="notice-text" summary=title><div class="offers">{buttons}{all}</div></Fold> }.into_any()
     } else {
-        buttons.insert(0, ui::text("", title));
-        ui::block("notice-text offers", buttons)
-    };
-    quiet_notice(Icon::Link, content, move || app.sources.withdraw_offers())
+        view! { <div class="notice-text offers"><span>{title}</span>{buttons}{all}</div> }.into_any()
+    }
 }
 
-fn skipped(app: App) -> AnyView {
-    let files = app.sources.skipped.read();
-    if files.is_empty() {
-        return ui::nothing();
+#[component]
+fn Skipped(files: Vec<String>) -> impl IntoView {
+    let (count, more) = (files.len() as u64, files.len().saturating_sub(SKIPPED_SHOWN) as u64);
+    view! {
+        <Fold look="notice-text" summary=format!("Skipped {}", format::count(count, "binary file"))>
+            {files.into_iter().take(SKIPPED_SHOWN).map(|file| view! { <p class="mono muted">{file}</p> }).collect_view()}
+            {(more > 0).then(|| view! { <p class="muted">{format!("and {} more", format::number(more))}</p> })}
+        </Fold>
     }
-    let mut rows: Vec<_> = files.iter().take(SKIPPED_SHOWN).map(|file| ui::paragraph("mono muted", file)).collect();
-    if let more @ 1.. = files.len().saturating_sub(SKIPPED_SHOWN) {
-        rows.push(ui::paragraph("muted", format!("and {} more", format::number(more as u64))));
-    }
-    let title = format!("Skipped {}", format::count(files.len() as u64, "binary file"));
-    quiet_notice(Icon::File, ui::fold("notice-text", title, rows), move || app.sources.skipped.write().clear())
-}
-
-fn quiet_notice(icon: Icon, content: AnyView, dismiss: impl Fn() + 'static) -> AnyView {
-    ui::block("notice", vec![ui::icon(icon), content, ui::icon_button(Icon::Close, "Dismiss", dismiss)])
 }

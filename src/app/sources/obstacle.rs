@@ -2,43 +2,49 @@
 
 use leptos::prelude::*;
 
-use super::{external_link, handoff, open_url, tokens};
-use crate::app::ui::{self, Icon};
-use crate::app::{App, clipboard};
-use crate::report::Obstacle;
+use super::handoff::Bookmarklet;
+use super::tokens::TokenForm;
+use crate::app::clipboard::CopyButton;
+use crate::app::state::Loader;
+use crate::app::ui::{Button, ExternalLink, Notice};
+use crate::report::{LabelledUrl, Obstacle};
 
-pub(super) fn notice(app: App, address: &str, obstacle: &Obstacle, dismiss: impl Fn() + 'static) -> AnyView {
-    let mut text = vec![ui::paragraph("notice-title", &obstacle.title), ui::paragraph("advice", &obstacle.advice)];
-    let mut ways = Vec::new();
-    let mut way =
-        |name: &str, content: Vec<AnyView>| ways.extend([ui::text("way-name", name), ui::block("way", content)]);
-    if let Some(need) = &obstacle.token {
-        way("With a token", vec![tokens::form(app, need, address.to_owned())]);
+#[component]
+pub(super) fn ObstacleNotice(
+    address: String,
+    obstacle: Obstacle,
+    #[prop(into)] on_dismiss: Callback<()>,
+) -> impl IntoView {
+    let loader: Loader = expect_context();
+    let Obstacle { title, advice, retry, token, raw, command, bookmarklet } = obstacle;
+    let (is_alone, again) = (raw.len() == 1, address.clone());
+    let link = move |LabelledUrl { label, url }| view! { <ExternalLink label=if is_alone { url.clone() } else { label } url /> };
+    let ways = (token.is_some() || !raw.is_empty() || command.is_some() || bookmarklet).then(|| view! {
+        <div class="ways">
+            {token.map(|need| view! { <Way name="With a token"><TokenForm need address /></Way> })}
+            {(!raw.is_empty()).then(|| view! { <Way name="Open, save, drop">{raw.into_iter().map(link).collect_view()}</Way> })}
+            {command.map(|text| view! {
+                <Way name="In a terminal"><span class="mono way-command">{text.clone()}</span><CopyButton text what="the command" /></Way>
+            })}
+            {bookmarklet.then(|| view! {
+                <Way name="With one click">
+                    <Bookmarklet />
+                    <span class="muted">"Drag it to the bookmarks bar, then click it on the job's own page. It uses your login there."</span>
+                </Way>
+            })}
+        </div>
+    });
+    let retry = retry.map(|label| {
+        view! { <Button look="button small retry" label on_click=move || _ = loader.add_address(again.clone(), true) /> }
+    });
+    view! {
+        <Notice look="warn obstacle" is_error=true on_dismiss>
+            <div class="notice-text"><p class="notice-title">{title}</p><p class="advice">{advice}</p>{ways}{retry}</div>
+        </Notice>
     }
-    if !obstacle.raw.is_empty() {
-        let is_alone = obstacle.raw.len() == 1;
-        let links =
-            obstacle.raw.iter().map(|link| external_link(if is_alone { &link.url } else { &link.label }, &link.url));
-        way("Open, save, drop", links.collect());
-    }
-    if let Some(command) = obstacle.command.clone() {
-        let shown = ui::text("mono way-command", &command);
-        let copy =
-            ui::icon_button(Icon::Copy, "Copy the command", move || clipboard::copy(app, &command, "the command"));
-        way("In a terminal", vec![shown, copy]);
-    }
-    if obstacle.bookmarklet {
-        let how = "Drag it to the bookmarks bar, then click it on the job's own page. It uses your login there.";
-        way("With one click", vec![handoff::bookmarklet(app), ui::text("muted", how)]);
-    }
-    if !ways.is_empty() {
-        text.push(ui::block("ways", ways));
-    }
-    if let Some(label) = &obstacle.retry {
-        let address = address.to_owned();
-        text.push(ui::styled_button("button small retry", None, label, move || open_url(app, address.clone())));
-    }
-    let content =
-        vec![ui::icon(Icon::Alert), ui::block("notice-text", text), ui::icon_button(Icon::Close, "Dismiss", dismiss)];
-    view! { <div class="notice warn obstacle" role="alert">{content}</div> }.into_any()
+}
+
+#[component]
+fn Way(name: &'static str, children: Children) -> impl IntoView {
+    view! { <span class="way-name">{name}</span><div class="way">{children()}</div> }
 }

@@ -2,72 +2,83 @@
 
 use leptos::prelude::*;
 
-use super::parts::small_button;
-use crate::app::{App, ui};
+use crate::app::state::{Navigation, Results, Store};
+use crate::app::ui::{Button, Fold};
 use crate::limits::TRIAGE_ROWS;
 use crate::protocol::LogId;
-use crate::protocol::triage::SetBaseline;
-use crate::report::{LogReport, Outcome, Report};
+use crate::report::Outcome;
+use crate::workspace::{Action, Place};
 
-pub fn holds(report: &Report, log: &LogReport) -> bool {
-    report.baseline.as_ref().is_some_and(|baseline| baseline.logs.contains(&log.name))
-}
-
-/// Adds a log to the baseline, or takes it out. The baseline of a run with many jobs has many logs.
-fn toggle(app: App, toggled: LogId) {
-    let (report, logs) = (app.report.get_untracked(), app.logs.get_untracked());
-    let chosen = report
-        .logs
-        .iter()
-        .zip(&logs)
-        .filter(|(log, status)| status.has_text && holds(&report, log) != (status.id == toggled));
-    let answer = app.ask(SetBaseline(chosen.map(|(_, status)| status.id).collect()));
-    app.while_busy(async move {
-        match (answer.await, app.report.get_untracked().groups.first()) {
-            (Err(problem), _) => app.alert(problem),
-            (Ok(()), Some(first)) => app.choose(&first.fingerprint),
-            (Ok(()), None) => {}
-        }
+/// The baseline of a run with many jobs has many logs.
+fn set(store: Store, navigation: Navigation, log: LogId, is_baseline: bool) {
+    store.apply(Action::SetBaseline(log, is_baseline));
+    // On to the first of the logs that are compared with it.
+    let other = store.peek(|workspace| {
+        let mut logs = workspace.inputs.iter().flat_map(|input| input.logs.difference(&input.closed));
+        logs.find(|log| !workspace.baseline.contains(log)).copied()
     });
+    if is_baseline && other.is_some() {
+        navigation.go(Place { log: other, ..Place::default() });
+    }
 }
 
 /// In the bar above the viewer.
-pub fn log_actions(app: App, id: LogId) -> AnyView {
-    ui::live(move || {
-        let report = app.report.get();
-        let label = app.log(id, |log| match holds(&report, log) {
-            true => Some("Stop using as baseline"),
-            false => (report.logs.len() > 1 || log.failures.is_empty()).then_some("Use as baseline"),
-        });
-        let label = label.flatten().filter(|_| app.has_text(id) && !app.is_loading(id));
-        label.map_or_else(ui::nothing, |label| {
-            ui::styled_button("button small quiet", None, label, move || toggle(app, id))
+#[component]
+pub fn BaselineSwitch() -> impl IntoView {
+    let (results, store, navigation): (Results, Store, Navigation) =
+        (expect_context(), expect_context(), expect_context());
+    let offer = Memo::new(move |_| {
+        let log = navigation.shown.get().filter(|&log| results.has_text(log) && !results.is_loading(log))?;
+        let is_baseline = store.read(|workspace| workspace.baseline.contains(&log));
+        (is_baseline || results.logs.read().len() > 1 || results.log(log, |log| log.failures.is_empty())?)
+            .then_some((log, is_baseline))
+    });
+    move || {
+        offer.get().map(|(log, is_baseline)| {
+            let label = if is_baseline { "Stop using as baseline" } else { "Use as baseline" };
+            view! { <Button look="button small quiet" label on_click=move || set(store, navigation, log, !is_baseline) /> }
         })
-    })
+    }
 }
 
 /// Offers the one log that passed, among logs that failed.
-pub fn offer(app: App) -> AnyView {
-    let report = app.report.get();
-    let mut passed = report.logs.iter().enumerate().filter(|(_, log)| log.verdict.outcome == Outcome::Passed);
-    let only =
-        passed.next().filter(|_| passed.next().is_none() && report.baseline.is_none() && !report.groups.is_empty());
-    match only.and_then(|(index, log)| Some((app.log_id(index).filter(|id| app.has_text(*id))?, log))) {
-        Some((id, log)) => small_button(format!("Compare with {}, which passed", log.name), move || toggle(app, id)),
-        None => ui::nothing(),
+#[component]
+pub fn Offer() -> impl IntoView {
+    let (results, store, navigation): (Results, Store, Navigation) =
+        (expect_context(), expect_context(), expect_context());
+    let offer = Memo::new(move |_| {
+        let report = results.report.get();
+        let mut passed = report.logs.iter().enumerate().filter(|(_, log)| log.verdict.outcome == Outcome::Passed);
+        let is_useful = report.baseline.is_none() && !report.groups.is_empty();
+        let (index, log) = passed.next().filter(|_| passed.next().is_none() && is_useful)?;
+        Some((
+            results.id(index).filter(|&id| results.has_text(id))?,
+            format!("Compare with {}, which passed", log.name),
+        ))
+    });
+    move || {
+        offer.get().map(|(log, label)| view! { <Button label on_click=move || set(store, navigation, log, true) /> })
     }
 }
 
-pub fn summary(app: App) -> AnyView {
-    let report = app.report.get();
-    let Some(baseline) = &report.baseline else { return ui::nothing() };
-    if report.logs.iter().all(|log| holds(&report, log)) {
-        return ui::paragraph("baseline-summary", "This is the baseline. Paste or drop the log to compare with it.");
+#[component]
+pub fn Summary() -> impl IntoView {
+    let results: Results = expect_context();
+    move || {
+        let report = results.report.get();
+        let baseline = report.baseline.as_ref()?;
+        let text = match report.logs.iter().all(|log| baseline.logs.contains(&log.name)) {
+            true => "This is the baseline. Paste or drop the log to compare with it.".to_owned(),
+            false => baseline.describe(&report),
+        };
+        let gone = baseline
+            .gone
+            .iter()
+            .take(TRIAGE_ROWS)
+            .map(|gone| view! { <p class="near-headline">{gone.headline.clone()}</p> });
+        let gone = gone.collect_view();
+        let gone = (!gone.is_empty())
+            .then(|| view! { <Fold look="more" summary="Gone: failed only in the baseline">{gone}</Fold> });
+        Some(view! { <div class="baseline-summary"><p>{text}</p>{gone}</div> })
     }
-    let mut parts = vec![ui::paragraph("", baseline.describe(&report))];
-    if !baseline.gone.is_empty() {
-        let gone = baseline.gone.iter().take(TRIAGE_ROWS).map(|gone| ui::paragraph("near-headline", &gone.headline));
-        parts.push(ui::fold("more", "Gone: failed only in the baseline", gone.collect()));
-    }
-    ui::block("baseline-summary", parts)
 }

@@ -1,91 +1,107 @@
-//! What triage adds to a group in the list: badges in its row, and sections in its open card.
+//! What triage adds to a group: badges in its row, and sections and tools in the detail pane.
 
 use leptos::prelude::*;
 
-use super::parts::{self, small_button};
-use super::{compare, editor, history, known, merge};
-use crate::app::ui::{self, Tone};
-use crate::app::{App, format};
+use super::compare::CompareButton;
+use super::editor::Edited;
+use super::{Triage, history, known, merge};
+use crate::app::state::{Analyser, Loader, Messages, Navigation, Results};
+use crate::app::ui::{Button, Label, Tone};
+use crate::app::{browser, format};
+use crate::protocol::triage::DraftRule;
 use crate::report::{Group, NearMatch, Novelty, Report};
+use crate::workspace::Found;
 
-pub fn labels(app: App, index: usize) -> AnyView {
-    ui::live(move || {
-        let report = app.report.get();
-        let Some(group) = report.groups.get(index) else { return ui::nothing() };
-        let mut badges = Vec::new();
-        match group.novelty(&report.logs) {
-            Some(Novelty::New) => badges.push(ui::badge(Tone::Accent, Novelty::New.describe())),
-            Some(Novelty::Shared) => badges.push(ui::badge(Tone::Neutral, Novelty::Shared.describe())),
-            None => {}
-        }
-        let known = group.failures(&report.logs).filter(|(_, failure)| !failure.known.is_empty()).count();
+impl Triage {
+    pub fn labels(self, report: &Report, group: &Group) -> Vec<Label> {
+        let tone = |novelty| if novelty == Novelty::New { Tone::Accent } else { Tone::Neutral };
+        let mut labels = Vec::from_iter(group.novelty(&report.logs).map(|it| (tone(it), it.describe().to_owned())));
+        let (known, all) =
+            (group.failures(&report.logs).filter(|(_, it)| !it.known.is_empty()).count(), group.members.len());
         if known > 0 {
-            let all = group.members.len();
-            badges.push(ui::badge(
+            labels.push((
                 Tone::Ok,
                 if known < all { format!("known in {known} of {all}") } else { "known issue".into() },
             ));
         } else if group.failures(&report.logs).any(|(_, failure)| !failure.matches.is_empty()) {
-            badges.push(ui::badge(Tone::Neutral, "the thread has a rule for it"));
+            labels.push((Tone::Neutral, "the thread has a rule for it".into()));
         }
-        let seen = app.triage.seen(&group.fingerprint).unwrap_or_default();
-        if !seen.flaky.is_empty() {
-            badges.push(ui::badge(Tone::Warn, "flaky"));
-        }
-        if seen.before > 0 {
-            badges.push(ui::badge(Tone::Neutral, format!("seen {} before", format::count(seen.before, "time"))));
-        }
+        let seen = self.seen(&group.fingerprint);
+        labels.extend((!seen.flaky.is_empty()).then(|| (Tone::Warn, "flaky".into())));
+        labels.extend(
+            (seen.before > 0).then(|| (Tone::Neutral, format!("seen {} before", format::count(seen.before, "time")))),
+        );
         for held in &group.traits {
             let (hit, spared) = (group.logs.len(), held.spared);
             let share = if spared > 0 { format!(" ({hit} of {})", hit.saturating_add(spared)) } else { String::new() };
-            badges.push(ui::badge(Tone::Neutral, held.describe() + &share));
+            labels.push((Tone::Neutral, held.describe() + &share));
         }
-        badges.into_any()
-    })
+        labels
+    }
 }
 
-pub fn details(app: App, index: usize) -> AnyView {
-    let part = |draw: fn(App, &Report, &Group) -> AnyView| {
-        ui::live(move || {
-            let report = app.report.get();
-            report.groups.get(index).map_or_else(ui::nothing, |group| draw(app, &report, group))
-        })
-    };
-    ui::block("triage-details", vec![part(known::of_group), part(history::of_group), part(near_matches), part(actions)])
+#[component]
+pub fn Sections() -> impl IntoView {
+    view! { <known::OfChosenGroup /><history::OfChosenGroup /><NearMatches /> }
 }
 
-fn near_matches(app: App, report: &Report, group: &Group) -> AnyView {
-    let suggestion = |headline: &str, reason: String, other: &str, look: AnyView| {
-        let (ours, other) = (group.fingerprint.clone(), other.to_owned());
-        let about =
-            ui::block("near-text", vec![ui::paragraph("near-headline", headline), ui::paragraph("muted", reason)]);
-        ui::block("near", vec![about, look, small_button("Merge", move || merge::merge(app, &ours, &other))])
-    };
-    let loaded = |near: &NearMatch| {
-        let other = report.groups.iter().find(|other| other.fingerprint == near.fingerprint)?;
-        let look = compare::button(app, report, &[group, other]);
-        Some(suggestion(&other.headline, near.reason.clone(), &near.fingerprint, look))
-    };
-    let mut rows: Vec<_> = group.near.iter().filter_map(loaded).collect();
-    for similar in app.triage.seen(&group.fingerprint).unwrap_or_default().similar {
-        let reason = format!("{}; last seen {}", similar.reason, parts::day(similar.last));
-        rows.push(suggestion(&similar.headline, reason, &similar.fingerprint, ui::nothing()));
+#[component]
+fn NearMatches() -> impl IntoView {
+    let (results, navigation): (Results, Navigation) = (expect_context(), expect_context());
+    let (triage, loader): (Triage, Loader) = (expect_context(), expect_context());
+    move || {
+        let (report, index) = (results.report.get(), navigation.found.get().group()?);
+        let group = report.groups.get(index)?;
+        let suggestion = |headline: String, reason: String, fingerprint: String, loaded: Option<usize>| {
+            let ours = group.fingerprint.clone();
+            view! {
+                <div class="near">
+                    <div class="near-text"><p class="near-headline">{headline}</p><p class="muted">{reason}</p></div>
+                    {loaded.map(|other| view! { <CompareButton groups=vec![index, other] /> })}
+                    <Button label="Merge" on_click=move || merge::merge(loader, &ours, &fingerprint) />
+                </div>
+            }
+        };
+        let loaded = |NearMatch { fingerprint, reason }: NearMatch| {
+            let other = report.groups.iter().position(|other| other.fingerprint == fingerprint)?;
+            Some(suggestion(report.groups[other].headline.clone(), reason, fingerprint, Some(other)))
+        };
+        let mut rows: Vec<_> = group.near.iter().cloned().filter_map(loaded).collect();
+        for similar in triage.seen(&group.fingerprint).similar {
+            let reason = format!("{}; last seen {}", similar.reason, browser::day(similar.last));
+            rows.push(suggestion(similar.headline, reason, similar.fingerprint, None));
+        }
+        (!rows.is_empty()).then(
+            || view! { <div class="triage-section"><h3 class="triage-heading">"May be the same bug"</h3>{rows}</div> },
+        )
     }
-    if rows.is_empty() {
-        return ui::nothing();
-    }
-    rows.insert(0, parts::heading("May be the same bug"));
-    ui::block("triage-section", rows)
 }
 
-fn actions(app: App, report: &Report, group: &Group) -> AnyView {
-    let Some(member) = app.member_in_view(group) else { return ui::nothing() };
-    let fingerprint = group.fingerprint.clone();
-    let mut buttons = vec![small_button("Make a rule", move || editor::draft(app, member, fingerprint.clone()))];
-    buttons.push(compare::button(app, report, &[group]));
-    if report.groups.len() > 1 {
-        buttons.push(small_button("Merge with…", move || app.triage.merge_open.set(true)));
+#[component]
+pub fn Tools() -> impl IntoView {
+    let (results, navigation, triage): (Results, Navigation, Triage) =
+        (expect_context(), expect_context(), expect_context());
+    let (analyser, messages): (Analyser, Messages) = (expect_context(), expect_context());
+    let draft = move || {
+        let (Found::Group(_, member), group) = (navigation.found.get_untracked(), untrack(|| navigation.chosen()))
+        else {
+            return;
+        };
+        messages
+            .then(analyser.ask(DraftRule(member)), move |issue| triage.edit(Edited { issue, is_saved: false, group }));
+    };
+    let compare = move || {
+        results.report.track();
+        navigation.found.get().group().map(|group| view! { <CompareButton groups=vec![group] /> })
+    };
+    view! {
+        <div class="triage-tools triage-details">
+            <Button label="Make a rule" on_click=draft />
+            {compare}
+            <Show when=move || { results.report.read().groups.len() > 1 }>
+                <Button label="Merge with…" on_click=move || triage.merge_open.set(true) />
+            </Show>
+            <merge::SplitButtons />
+        </div>
     }
-    buttons.extend(merge::split_buttons(app, report, group, member));
-    ui::block("triage-tools", buttons)
 }

@@ -2,11 +2,13 @@
 
 use leptos::prelude::*;
 
-use super::parts::{self, field};
-use crate::app::ui::{self, Icon, Tone};
-use crate::app::{App, clipboard};
-use crate::protocol::triage::{Caught, ChangeKnown, DraftRule, Preview, PreviewRule};
-use crate::report::{KnownIssue, Member};
+use super::Triage;
+use super::parts::{Checkbox, Field, Quoted, Warning};
+use crate::app::clipboard::Clipboard;
+use crate::app::state::{Analyser, Messages};
+use crate::app::ui::{Badge, Button, Fold, Glyph, Tone};
+use crate::protocol::triage::{Caught, ChangeKnown, Preview, PreviewRule};
+use crate::report::KnownIssue;
 
 #[derive(Clone, Default)]
 pub struct Edited {
@@ -17,19 +19,18 @@ pub struct Edited {
     pub group: Option<String>,
 }
 
-pub fn open(app: App, edited: Edited) {
-    app.triage.edited.set_value(edited);
-    app.triage.editor_open.set(true);
+impl Triage {
+    pub(super) fn edit(self, edited: Edited) {
+        self.edited.set_value(edited);
+        self.editor_open.set(true);
+    }
 }
 
-pub fn draft(app: App, member: Member, group: String) {
-    parts::then(app, app.ask(DraftRule(member)), move |issue| {
-        open(app, Edited { issue, is_saved: false, group: Some(group) })
-    });
-}
-
-pub fn dialog(app: App) -> AnyView {
-    let Edited { issue: start, is_saved, group } = app.triage.edited.get_value();
+#[component]
+pub fn Editor() -> impl IntoView {
+    let (triage, analyser): (Triage, Analyser) = (expect_context(), expect_context());
+    let (messages, clipboard): (Messages, Clipboard) = (expect_context(), expect_context());
+    let Edited { issue: start, is_saved, group } = triage.edited.get_value();
     let old = is_saved.then(|| start.clone());
     let [title, url, steps, fingerprints] = [
         start.title.clone().unwrap_or_default(),
@@ -60,69 +61,74 @@ pub fn dialog(app: App) -> AnyView {
 
     // The preview, and the rule that it is of.
     let preview = RwSignal::new(None::<(KnownIssue, Preview)>);
-    ui::effect(move || {
+    Effect::new(move || {
         let issue = issue();
-        let answer = app.ask(PreviewRule { issue: issue.clone(), group: group.clone() });
-        parts::then(app, answer, move |answer| _ = answer.map(|answer| preview.try_set(Some((issue, answer)))));
+        let answer = analyser.ask(PreviewRule { issue: issue.clone(), group: group.clone() });
+        messages.then(answer, move |answer| _ = answer.map(|answer| preview.try_set(Some((issue, answer)))));
     });
 
     let save = move || {
-        let (old, new) = (old.clone(), untrack(issue));
-        parts::then(app, app.ask(ChangeKnown::Replace { old, new: Some(new) }), move |_| {
-            app.triage.editor_open.set(false);
-            app.triage.revise();
-            app.toast("Saved the known issue");
+        messages.then(analyser.ask(ChangeKnown::Replace { old: old.clone(), new: Some(untrack(issue)) }), move |_| {
+            triage.editor_open.set(false);
+            triage.revise();
+            messages.toast("Saved the known issue");
         });
     };
-    let copy = move || {
-        _ = preview.read_untracked().as_ref().map(|(_, preview)| clipboard::copy(app, &preview.dotnet, "the rule"))
-    };
-    let buttons = vec![
-        ui::styled_button("button primary", None, "Save as a known issue", save),
-        ui::styled_button("button", Some(Icon::Copy), "Copy in dotnet’s format", copy),
-    ];
+    let copy =
+        move || preview.get_untracked().into_iter().for_each(|(_, preview)| clipboard.copy(preview.dotnet, "the rule"));
     // Until the preview has caught up with the fields, the rule may be invalid and its copy stale.
     let is_unchecked =
         move || !preview.read().as_ref().is_some_and(|(of, preview)| *of == issue() && preview.problem.is_none());
-    let flag = |index: usize, label| {
-        parts::checkbox(label, flags[index].get_untracked(), Box::new(move |on| flags[index].set(on)))
+    let flag = move |index: usize, label| {
+        view! { <Checkbox label checked=flags[index].get_untracked() on_change=Callback::new(move |on| flags[index].set(on)) /> }
     };
-    let more = vec![
-        field("Fingerprints that match too", "1-3f9c2a7b5d10e846", 1, fingerprints),
-        flag(1, "Ask dotnet to retry the build (BuildRetry)"),
-        flag(2, "Leave Helix console logs out (ExcludeConsoleLog)"),
-    ];
-    let parts = vec![
-        field("Text to find. Each further line must match a later line of the log", "", 3, steps),
-        flag(0, "Regular expressions, as .NET reads them, ignoring case"),
-        ui::block("triage-pair", vec![field("Title", "", 1, title), field("Issue’s address", "https://", 1, url)]),
-        ui::fold("more", "More", more),
-        ui::live(move || {
-            preview.read().as_ref().map_or_else(|| ui::paragraph("muted", "Searching…"), |(_, preview)| result(preview))
-        }),
-        view! { <fieldset class="triage-tools" disabled=is_unchecked>{buttons}</fieldset> }.into_any(),
-    ];
-    ui::block("triage-dialog", parts)
+    let result = move || match preview.get() {
+        None => view! { <p class="muted">"Searching…"</p> }.into_any(),
+        Some((_, Preview { problem: Some(text), .. })) => view! { <Warning text is_error=true /> }.into_any(),
+        Some((_, Preview { warnings, loaded, remembered, .. })) => view! {
+            <div class="rule-preview">
+                {warnings.into_iter().map(|text| view! { <Warning text /> }).collect_view()}
+                <Matches title="In the loaded logs" caught=loaded />
+                <Matches title="In earlier logs’ evidence" caught=remembered />
+            </div>
+        }
+        .into_any(),
+    };
+    view! {
+        <div class="triage-dialog">
+            <Field label="Text to find. Each further line must match a later line of the log" rows=3 value=steps />
+            {flag(0, "Regular expressions, as .NET reads them, ignoring case")}
+            <div class="triage-pair"><Field label="Title" value=title /><Field label="Issue’s address" hint="https://" value=url /></div>
+            <Fold look="more" summary="More">
+                <Field label="Fingerprints that match too" hint="1-3f9c2a7b5d10e846" value=fingerprints />
+                {flag(1, "Ask dotnet to retry the build (BuildRetry)")}
+                {flag(2, "Leave Helix console logs out (ExcludeConsoleLog)")}
+            </Fold>
+            {result}
+            <fieldset class="triage-tools" disabled=is_unchecked>
+                <Button look="button primary" label="Save as a known issue" on_click=save />
+                <Button look="button" icon=Glyph::Copy label="Copy in dotnet’s format" on_click=copy />
+            </fieldset>
+        </div>
+    }
 }
 
-fn result(preview: &Preview) -> AnyView {
-    if let Some(problem) = &preview.problem {
-        return parts::notice("notice danger", problem);
-    }
-    let row = |caught: &Caught| {
-        let other = if caught.other { ui::badge(Tone::Warn, "another failure") } else { ui::nothing() };
-        let head = vec![ui::text("near-headline", &caught.headline), ui::text("muted", &caught.extent), other];
-        ui::block("caught", vec![ui::block("caught-head", head), parts::quoted(&caught.lines, None)])
+#[component]
+fn Matches(title: &'static str, caught: Vec<Caught>) -> impl IntoView {
+    let row = |Caught { headline, extent, lines, other }| {
+        view! {
+            <div class="caught">
+                <div class="caught-head">
+                    <span class="near-headline">{headline}</span><span class="muted">{extent}</span>
+                    {other.then(|| view! { <Badge tone=Tone::Warn text="another failure" /> })}
+                </div>
+                <Quoted lines />
+            </div>
+        }
     };
-    let mut parts: Vec<_> = preview.warnings.iter().map(|warning| parts::notice("notice warn", warning)).collect();
-    for (title, caught) in [("In the loaded logs", &preview.loaded), ("In earlier logs’ evidence", &preview.remembered)]
-    {
-        parts.push(parts::heading(title));
-        parts.push(if caught.is_empty() {
-            ui::paragraph("muted", "No match.")
-        } else {
-            ui::block("triage-list", caught.iter().map(row).collect())
-        });
+    view! {
+        <h3 class="triage-heading">{title}</h3>
+        {caught.is_empty().then(|| view! { <p class="muted">"No match."</p> })}
+        <div class="triage-list">{caught.into_iter().map(row).collect_view()}</div>
     }
-    ui::block("rule-preview", parts)
 }

@@ -1,160 +1,170 @@
 //! A failure's past, and the dialog in which the user sees, exports, imports, switches off and erases the history.
 
 use leptos::prelude::*;
+use wasm_bindgen::JsValue;
 
-use super::parts::{self, Feedback, day, small_button};
-use crate::app::ui::{self, Tone};
-use crate::app::{App, format};
+use super::parts::{self, Checkbox, Feedback, Field, FileButton, Hits, Outcome, Quoted, Warning};
+use super::{ERASED, Triage};
+use crate::app::browser::day;
+use crate::app::format;
+use crate::app::state::{Analyser, Loader, Messages, Navigation, Results};
+use crate::app::ui::{Badge, Button, Fold, Tone};
 use crate::protocol::triage::{ChangeHistory, ExportHistory, HistoryPage, ListHistory, Recollect};
-use crate::report::{Evidence, Group, LogReport, Outcome, Report, Seen};
+use crate::report::{self, Evidence, FlakeProof, Group, LogReport, Report, Seen};
 
-pub fn of_group(app: App, report: &Report, group: &Group) -> AnyView {
-    let seen = app.triage.seen(&group.fingerprint).unwrap_or_default();
-    let mut sections = Vec::new();
-    if seen.flaky.is_empty() {
-        sections.extend(unproven(report, group));
-    } else {
-        sections.push(ui::block("triage-section flaky", vec![parts::heading("Flaky"), proofs(&seen)]));
+#[component]
+pub fn OfChosenGroup() -> impl IntoView {
+    let (results, navigation, triage): (Results, Navigation, Triage) =
+        (expect_context(), expect_context(), expect_context());
+    move || {
+        let report = results.report.get();
+        let group = report.groups.get(navigation.found.get().group()?)?;
+        let seen = triage.seen(&group.fingerprint);
+        let (proofs, latest) = (seen.flaky.clone(), seen.latest.clone());
+        let flaky = match proofs.is_empty() {
+            true => unproven(&report, group).map(|why| view! { <p class="muted">{why}</p> }).into_any(),
+            false => view! { <div class="triage-section flaky"><h3 class="triage-heading">"Flaky"</h3><Proofs proofs /></div> }.into_any(),
+        };
+        let past = (seen.before > 0).then(|| {
+            view! {
+                <div class="triage-section">
+                    <h3 class="triage-heading">"History"</h3>
+                    <Figures seen />
+                    <Fold look="more" summary="Latest logs"><Latest latest /></Fold>
+                </div>
+            }
+        });
+        Some((flaky, past))
     }
-    if seen.before > 0 {
-        let latest = ui::fold("more", "Latest logs", vec![latest(&seen)]);
-        sections.push(ui::block("triage-section", vec![parts::heading("History"), figures(&seen), latest]));
-    }
-    sections.into_any()
 }
 
 /// Why runs that pass among runs that fail have not made the failure flaky.
-fn unproven(report: &Report, group: &Group) -> Option<AnyView> {
+fn unproven(report: &Report, group: &Group) -> Option<String> {
     let lacks_commit = |log: &&LogReport| log.facts.iter().all(|fact| fact.name != "commit");
-    let passed = report.logs.iter().filter(|log| log.verdict.outcome == Outcome::Passed).filter(lacks_commit).count();
+    let passed =
+        report.logs.iter().filter(|log| log.verdict.outcome == report::Outcome::Passed).filter(lacks_commit).count();
     (passed > 0 && group.logs.len() > 1 && report.baseline.is_none()).then(|| {
         let logs = format::count(passed as u64, "other log");
-        ui::paragraph(
-            "muted",
-            format!("{logs} passed, naming no commit. If job and code were the same, this is flaky."),
-        )
+        format!("{logs} passed, naming no commit. If job and code were the same, this is flaky.")
     })
 }
 
-pub fn storage_notice(app: App) -> AnyView {
-    app.triage
-        .past
-        .read()
-        .storage_problem
-        .as_ref()
-        .map_or_else(ui::nothing, |problem| parts::notice("notice warn", problem))
+#[component]
+pub fn StorageNotice() -> impl IntoView {
+    let triage: Triage = expect_context();
+    move || triage.past.read().storage_problem.clone().map(|text| view! { <Warning text /> })
 }
 
-fn proofs(seen: &Seen) -> AnyView {
-    let parts =
-        seen.flaky.iter().flat_map(|proof| [ui::paragraph("", &proof.sentence), parts::quoted(&proof.lines, None)]);
-    parts.collect::<Vec<_>>().into_any()
+#[component]
+fn Proofs(proofs: Vec<FlakeProof>) -> impl IntoView {
+    proofs.into_iter().map(|FlakeProof { sentence, lines }| view! { <p>{sentence}</p><Quoted lines /> }).collect_view()
 }
 
-fn figures(seen: &Seen) -> AnyView {
+#[component]
+fn Figures(seen: Seen) -> impl IntoView {
     let span = format!(
         "In {}. First seen {}, last seen {}.",
         format::count(seen.total, "log"),
         day(seen.first),
         day(seen.last)
     );
-    let axis = ui::block("chart-axis muted", vec![ui::text("", day(seen.chart_start)), ui::text("", "today")]);
-    let counts = ui::block("history-counts", vec![parts::hit_counts(seen.hits), ui::paragraph("muted", span)]);
-    ui::block("history-figures", vec![counts, ui::block("history-chart", vec![chart(seen), axis])])
+    let (hits, start) = (seen.hits, day(seen.chart_start));
+    view! {
+        <div class="history-figures">
+            <div class="history-counts"><Hits hits /><p class="muted">{span}</p></div>
+            <div class="history-chart"><Chart seen /><div class="chart-axis muted"><span>{start}</span><span>"today"</span></div></div>
+        </div>
+    }
 }
 
-fn latest(seen: &Seen) -> AnyView {
-    seen.latest
-        .iter()
-        .map(|(time, name)| ui::paragraph("", format!("{} · {name}", day(*time))))
-        .collect::<Vec<_>>()
-        .into_any()
+#[component]
+fn Latest(latest: Vec<(i64, String)>) -> impl IntoView {
+    latest.into_iter().map(|(time, name)| view! { <p>{format!("{} · {name}", day(time))}</p> }).collect_view()
 }
 
-fn chart(seen: &Seen) -> AnyView {
+#[component]
+fn Chart(seen: Seen) -> impl IntoView {
     let highest = seen.chart.iter().max().map_or(1, |hits| *hits.max(&1));
     let mut bars = String::new();
     for (period, hits) in seen.chart.iter().enumerate().filter(|(_, hits)| **hits > 0) {
         bars += &format!("M{} 24h4v-{}h-4z", period * 5, (hits * 24 / highest).max(3));
     }
     let label = format!("Hits since {}, at most {highest} in a period", day(seen.chart_start));
-    view! { <svg class="chart" viewBox="0 0 149 24" role="img" aria-label=label><path d=bars /></svg> }.into_any()
+    view! { <svg class="chart" viewBox="0 0 149 24" role="img" aria-label=label><path d=bars /></svg> }
 }
 
-pub fn dialog(app: App) -> AnyView {
+#[component]
+pub fn HistoryDialog() -> impl IntoView {
+    let (triage, analyser): (Triage, Analyser) = (expect_context(), expect_context());
+    let (messages, loader): (Messages, Loader) = (expect_context(), expect_context());
     let (feedback, sought, erasing) = (Feedback::new(), RwSignal::new(String::new()), RwSignal::new(false));
     let page = RwSignal::new(None::<HistoryPage>);
-    ui::effect(move || {
-        app.triage.revision.track();
-        parts::quietly(app.ask(ListHistory(sought.get())), move |answer| _ = page.try_set(Some(answer)));
+    Effect::new(move || {
+        triage.revision.track();
+        analyser.quietly(ListHistory(sought.get()), move |answer| _ = page.try_set(Some(answer)));
     });
     // With no log loaded, nothing else has asked whether storage works.
-    parts::quietly(app.ask(Recollect), move |past| app.triage.past.set(past.into()));
+    analyser.quietly(Recollect, move |past| triage.past.set(past.into()));
 
-    let change = move |change, files| feedback.follow(app, app.ask_with::<ChangeHistory>(change, files));
-    let switch = move || {
-        let on = page.read().as_ref().is_some_and(|page| page.on);
-        parts::checkbox(
-            "Remember failures in this browser",
-            on,
-            Box::new(move |on| change(ChangeHistory::Switch(on), Vec::new())),
-        )
+    let change =
+        move |change: ChangeHistory, files: &[JsValue]| feedback.follow("Working…", analyser.ask_with(change, files));
+    let is_on = Memo::new(move |_| page.read().as_ref().map(|page| page.on));
+    let switch = move |checked| {
+        let on_change = Callback::new(move |on| change(ChangeHistory::Switch(on), &[]));
+        view! { <Checkbox label="Remember failures in this browser" checked on_change /> }
     };
     let erase = move || {
         erasing.set(false);
-        change(ChangeHistory::Erase, Vec::new());
+        loader.forget_corrections();
+        triage.announce(ERASED);
+        change(ChangeHistory::Erase, &[]);
     };
-    let confirm = move || {
-        let question =
-            ui::paragraph("notice-text", "Erase every remembered failure, merge and split? This cannot be undone.");
-        ui::block(
-            "notice warn",
-            vec![question, small_button("Erase all", erase), small_button("Keep", move || erasing.set(false))],
-        )
+    let export =
+        move || messages.then(analyser.ask(ExportHistory), |json| parts::download("faultline-history.json", &json));
+    let rows = |HistoryPage { summary, rows, .. }| {
+        let rows = rows.into_iter().map(|(seen, lines)| view! { <Remembered seen lines /> }).collect_view();
+        view! { <h3 class="triage-heading">{summary}</h3><div class="triage-list">{rows}</div> }
     };
-    let tools = vec![
-        ui::when(move || page.read().is_some(), switch),
-        ui::block("spacer", Vec::new()),
-        small_button("Export", move || {
-            parts::then(app, app.ask(ExportHistory), |json| parts::download("faultline-history.json", &json))
-        }),
-        parts::file_button("Import…", Box::new(move |file| change(ChangeHistory::Import, file))),
-        small_button("Erase…", move || erasing.set(true)),
-    ];
-    let rows = ui::live(move || match &*page.read() {
-        Some(page) => {
-            vec![parts::heading(&page.summary), ui::block("triage-list", page.rows.iter().map(row).collect())]
-                .into_any()
-        }
-        None => ui::nothing(),
-    });
-    let parts = vec![
-        ui::paragraph(
-            "muted",
-            "Each failure’s evidence is kept, with secrets masked, and never a whole log. It stays in this browser.",
-        ),
-        ui::block("triage-tools", tools),
-        ui::when(move || erasing.get(), confirm),
-        feedback.view(),
-        ui::live(move || storage_notice(app)),
-        parts::field("Find by headline, test or fingerprint", "", 1, sought),
-        rows,
-    ];
-    ui::block("triage-dialog", parts)
+    view! {
+        <div class="triage-dialog">
+            <p class="muted">"Each failure’s evidence is kept, with secrets masked, and never a whole log. It stays in this browser."</p>
+            <div class="triage-tools">
+                {move || is_on.get().map(switch)}
+                <div class="spacer" />
+                <Button label="Export" on_click=export />
+                <FileButton label="Import…" on_file=move |file| change(ChangeHistory::Import, &[file]) />
+                <Button label="Erase…" on_click=move || erasing.set(true) />
+            </div>
+            <Show when=move || erasing.get()>
+                <div class="notice warn">
+                    <p class="notice-text">"Erase every remembered failure, merge and split? This cannot be undone."</p>
+                    <Button label="Erase all" on_click=erase />
+                    <Button label="Keep" on_click=move || erasing.set(false) />
+                </div>
+            </Show>
+            <Outcome feedback />
+            <StorageNotice />
+            <Field label="Find by headline, test or fingerprint" value=sought />
+            {move || page.get().map(rows)}
+        </div>
+    }
 }
 
-fn row((seen, evidence): &(Seen, Vec<Evidence>)) -> AnyView {
-    let flaky = if seen.flaky.is_empty() { ui::nothing() } else { ui::badge(Tone::Warn, "flaky") };
-    let remark = ui::text("muted", format!("{} · last {}", format::count(seen.total, "log"), day(seen.last)));
-    let head =
-        vec![ui::block("near-text", vec![ui::paragraph("near-headline", &seen.headline), remark]), flaky, chart(seen)];
-    let body = vec![
-        parts::quoted(evidence, None),
-        proofs(seen),
-        figures(seen),
-        latest(seen),
-        ui::paragraph("mono muted", &seen.fingerprint),
-    ];
-    view! { <details class="remembered"><summary>{head}</summary>{ui::block("triage-section", body)}</details> }
-        .into_any()
+#[component]
+fn Remembered(seen: Seen, lines: Vec<Evidence>) -> impl IntoView {
+    let remark = format!("{} · last {}", format::count(seen.total, "log"), day(seen.last));
+    let Seen { headline, fingerprint, flaky: proofs, latest, .. } = seen.clone();
+    let (is_flaky, charted) = (!proofs.is_empty(), seen.clone());
+    view! {
+        <details class="remembered">
+            <summary>
+                <div class="near-text"><p class="near-headline">{headline}</p><span class="muted">{remark}</span></div>
+                {is_flaky.then(|| view! { <Badge tone=Tone::Warn text="flaky" /> })}
+                <Chart seen=charted />
+            </summary>
+            <div class="triage-section">
+                <Quoted lines /><Proofs proofs /><Figures seen /><Latest latest /><p class="mono muted">{fingerprint}</p>
+            </div>
+        </details>
+    }
 }

@@ -2,70 +2,102 @@
 
 use leptos::prelude::*;
 
-use super::editor::{self, Edited};
-use super::parts::{self, Feedback, small_button};
-use crate::app::ui::{self, Icon};
-use crate::app::{App, format};
+use super::Triage;
+use super::editor::Edited;
+use super::history::StorageNotice;
+use super::parts::{self, Feedback, Field, FileButton, Hits, IssueLink, Outcome, Quoted, Warning};
+use crate::app::state::{Analyser, Messages, Navigation, Results};
+use crate::app::ui::{Button, Glyph, IconButton};
+use crate::app::{browser, format};
 use crate::protocol::LogId;
-use crate::protocol::triage::{ChangeKnown, ExportKnown, ListKnown, Listed};
-use crate::report::{Group, KnownIssue, KnownMatch, Report};
+use crate::protocol::triage::{ChangeKnown, ExportKnown, ListKnown, Listed, Recollect, StaleList};
+use crate::report::{KnownIssue, KnownMatch};
+use crate::workspace::Found;
 
 /// Each issue that matches any of the group's failures, once, with the lines of the shown log if it has them.
-pub fn of_group(app: App, report: &Report, group: &Group) -> AnyView {
-    let shown = app.shown_log().and_then(|log| app.log_index(log));
-    let members = group.members.iter().filter(|member| Some(member.log) == shown).chain(&group.members);
-    let (mut labels, mut sections) = (Vec::new(), Vec::new());
-    for member in members {
-        for found in member.find(&report.logs).map_or(&[][..], |(_, failure)| &failure.matches) {
-            if !labels.contains(&&found.label) {
-                labels.push(&found.label);
-                sections.push(section(app, app.log_id(member.log), found));
+#[component]
+pub fn OfChosenGroup() -> impl IntoView {
+    let (results, navigation): (Results, Navigation) = (expect_context(), expect_context());
+    move || {
+        let (report, Found::Group(group, in_view)) = (results.report.get(), navigation.found.get()) else {
+            return None;
+        };
+        let (mut labels, mut sections) = (Vec::new(), Vec::new());
+        for member in [&in_view].into_iter().chain(&report.groups.get(group)?.members) {
+            for found in &member.find(&report.logs)?.1.matches {
+                if !labels.contains(&&found.label) {
+                    labels.push(&found.label);
+                    sections.push(view! { <Section log=results.id(member.log)? found=found.clone() /> });
+                }
             }
         }
+        Some(sections)
     }
-    sections.into_any()
 }
 
 /// The matches that belong to no group: on a tolerated failure, or on a log in which nothing was found.
-pub fn of_shown_log(app: App) -> AnyView {
-    let Some(id) = app.shown_log() else { return ui::nothing() };
-    let sections = app.log(id, |log| {
-        let matches = log.matches.iter().chain(log.tolerated.iter().flat_map(|failure| &failure.matches));
-        matches.take(3).map(|found| section(app, Some(id), found)).collect::<Vec<_>>()
-    });
-    sections.unwrap_or_default().into_any()
-}
-
-fn section(app: App, log: Option<LogId>, found: &KnownMatch) -> AnyView {
-    let title = if found.own { "This thread’s own rule" } else { "Known issue" };
-    let mut parts = vec![parts::heading(title), parts::issue_link(&found.label, found.url.as_ref())];
-    parts.push(match found.lines.as_slice() {
-        [] => ui::paragraph(
-            "muted",
-            if found.own { "It matches no line of this text." } else { "Matched by fingerprint." },
-        ),
-        lines => parts::quoted(lines, log.map(|log| (app, log))),
-    });
-    parts.extend(found.hits.map(parts::hit_counts));
-    if let Some(log) = log.filter(|log| found.own && app.has_text(*log)) {
-        parts.push(small_button("Add to my known issues", move || {
-            parts::then(app, app.ask(ChangeKnown::AddFrom(log)), move |changed| app.toast(changed.summary));
-        }));
+#[component]
+pub fn OfShownLog() -> impl IntoView {
+    let (results, navigation): (Results, Navigation) = (expect_context(), expect_context());
+    move || {
+        let id = navigation.shown.get()?;
+        results.log(id, |log| {
+            let matches = log.matches.iter().chain(log.tolerated.iter().flat_map(|failure| &failure.matches));
+            matches.take(3).map(|found| view! { <Section log=id found=found.clone() /> }).collect_view()
+        })
     }
-    ui::block("triage-section known", parts)
 }
 
-pub fn dialog(app: App) -> AnyView {
+#[component]
+fn Section(log: LogId, found: KnownMatch) -> impl IntoView {
+    let (analyser, messages, triage): (Analyser, Messages, Triage) =
+        (expect_context(), expect_context(), expect_context());
+    let KnownMatch { label, url, lines, hits, own } = found;
+    let no_lines =
+        lines.is_empty().then_some(if own { "It matches no line of this text." } else { "Matched by fingerprint." });
+    let add = move || {
+        messages.then(analyser.ask(ChangeKnown::AddFrom(log)), move |changed| {
+            triage.revise();
+            messages.toast(changed.summary);
+        });
+    };
+    let can_add = own && expect_context::<Results>().has_text(log);
+    view! {
+        <div class="triage-section known">
+            <h3 class="triage-heading">{if own { "This thread’s own rule" } else { "Known issue" }}</h3>
+            <IssueLink label url />
+            {no_lines.map(|text| view! { <p class="muted">{text}</p> })}
+            <Quoted lines log=Some(log) />
+            {hits.map(|hits| view! { <Hits hits /> })}
+            {can_add.then(|| view! { <Button label="Add to my known issues" on_click=add /> })}
+        </div>
+    }
+}
+
+#[component]
+pub fn StaleLists() -> impl IntoView {
+    let triage: Triage = expect_context();
+    let warning = |StaleList { url, why, loaded }| {
+        let copy = loaded.map_or("Its last copy".into(), |time| format!("The copy of {}", browser::minute(time)));
+        view! { <Warning text=format!("The known issues at {url} could not be refreshed: {why}. {copy} is used.") /> }
+    };
+    move || triage.past.read().stale_lists.iter().cloned().map(warning).collect_view()
+}
+
+#[component]
+pub fn KnownDialog() -> impl IntoView {
+    let (triage, analyser): (Triage, Analyser) = (expect_context(), expect_context());
     let (feedback, text) = (Feedback::new(), RwSignal::new(String::new()));
-    let lists = RwSignal::new(Vec::<Listed>::new());
-    ui::effect(move || {
-        app.triage.revision.track();
-        parts::quietly(app.ask(ListKnown), move |answer| _ = lists.try_set(answer));
+    let (lists, removed) = (RwSignal::new(Vec::<Listed>::new()), RwSignal::new(Vec::<Listed>::new()));
+    Effect::new(move || {
+        triage.revision.track();
+        analyser.quietly(ListKnown, move |answer| _ = lists.try_set(answer));
+        analyser.quietly(Recollect, move |past| triage.past.set(past.into()));
     });
     let add = move || {
         let added = text.get_untracked();
-        let answer = app.ask(ChangeKnown::Add(added.clone()));
-        feedback.follow(app, async move {
+        let answer = analyser.ask(ChangeKnown::Add(added.clone()));
+        feedback.follow(&waiting_for(added.trim()), async move {
             let changed = answer.await?;
             // A list may take a while to load, and what the user has typed since is kept.
             if text.try_get_untracked() == Some(added) {
@@ -74,62 +106,90 @@ pub fn dialog(app: App) -> AnyView {
             Ok(changed)
         });
     };
-    let buttons = vec![
-        ui::styled_button("button small primary", None, "Add", add),
-        parts::file_button(
-            "Add from a file…",
-            Box::new(move |file| feedback.follow(app, app.ask_with(ChangeKnown::AddFile, file))),
-        ),
-        small_button("Write a rule", move || editor::open(app, Edited::default())),
-    ];
-    let hint = r#"{"ErrorMessage": "connection reset by peer"}"#;
-    let parts = vec![
-        ui::paragraph(
-            "muted",
-            "A failure that matches a known issue is labelled, never hidden. Rules are in dotnet’s Known Build Error format.",
-        ),
-        parts::field("Rules as JSON, an issue’s text, or the address of your team’s list", hint, 3, text),
-        ui::block("triage-tools", buttons),
-        feedback.view(),
-        ui::live(move || super::history::storage_notice(app)),
-        ui::live(move || lists.read().iter().map(|list| listed(app, feedback, list)).collect::<Vec<_>>().into_any()),
-    ];
-    ui::block("triage-dialog", parts)
+    let restore = move || {
+        let last = removed.write().pop();
+        last.into_iter().for_each(|list| feedback.follow("Working…", analyser.ask(ChangeKnown::Restore(list))));
+    };
+    let undo = move || {
+        let last = removed.read().last()?.clone();
+        let name = last.url.or_else(|| last.issues.first().map(KnownIssue::label))?;
+        Some(
+            view! { <div class="notice"><p class="notice-text">{format!("Removed {name}")}</p><Button label="Undo" on_click=restore /></div> },
+        )
+    };
+    view! {
+        <div class="triage-dialog">
+            <p class="muted">"A failure that matches a known issue is labelled, never hidden. Rules are in dotnet’s Known Build Error format."</p>
+            <Field label="Rules as JSON, an issue’s text, or the address of your team’s list"
+                hint=r#"{"ErrorMessage": "connection reset by peer"}"# rows=3 value=text />
+            <div class="triage-tools">
+                <Button look="button small primary" label="Add" on_click=add />
+                <FileButton label="Add from a file…" on_file=move |file| feedback.follow("Working…", analyser.ask_with(ChangeKnown::AddFile, &[file])) />
+                <Button label="Write a rule" on_click=move || triage.edit(Edited::default()) />
+            </div>
+            <Outcome feedback />
+            {undo}
+            <StaleLists />
+            <StorageNotice />
+            {move || lists.get().into_iter().map(|list| view! { <List list feedback removed /> }).collect_view()}
+        </div>
+    }
 }
 
-fn listed(app: App, feedback: Feedback, list: &Listed) -> AnyView {
-    let change = move |change| feedback.follow(app, app.ask::<ChangeKnown>(change));
+fn waiting_for(text: &str) -> String {
+    if KnownIssue::is_address(text) {
+        format!("Waiting for {}…", format::host(text))
+    } else {
+        "Working…".to_owned()
+    }
+}
+
+#[component]
+fn List(list: Listed, feedback: Feedback, removed: RwSignal<Vec<Listed>>) -> impl IntoView {
+    let (triage, analyser, messages): (Triage, Analyser, Messages) =
+        (expect_context(), expect_context(), expect_context());
+    let remove = move |list: Listed, change: ChangeKnown| {
+        removed.write().push(list);
+        feedback.follow("Working…", analyser.ask(change));
+    };
     let count = format::count(list.issues.len() as u64, "known issue");
     let head = match list.url.clone() {
-        None if list.issues.is_empty() => return ui::nothing(),
+        None if list.issues.is_empty() => return ().into_any(),
         None => {
             let export =
-                move || parts::then(app, app.ask(ExportKnown), |json| parts::download("known-issues.json", &json));
-            vec![parts::heading(format!("Yours: {count}")), small_button("Export", export)]
+                move || messages.then(analyser.ask(ExportKnown), |json| parts::download("known-issues.json", &json));
+            view! { <h3 class="triage-heading">{format!("Yours: {count}")}</h3><Button label="Export" on_click=export /> }.into_any()
         }
         Some(url) => {
-            let (title, again) = (format!("{count} from {url}"), url.clone());
-            let reload = small_button("Reload", move || change(ChangeKnown::Add(again.clone())));
-            vec![
-                parts::heading(title),
-                reload,
-                small_button("Remove list", move || change(ChangeKnown::RemoveList(url.clone()))),
-            ]
+            let loaded = list.loaded.map(|time| format!(", loaded {}", browser::minute(time))).unwrap_or_default();
+            let (title, again, list) = (format!("{count} from {url}{loaded}"), url.clone(), list.clone());
+            view! {
+                <h3 class="triage-heading">{title}</h3>
+                <Button label="Reload" on_click=move || feedback.follow(&waiting_for(&again), analyser.ask(ChangeKnown::Add(again.clone()))) />
+                <Button label="Remove list" on_click=move || remove(list.clone(), ChangeKnown::RemoveList(url.clone())) />
+            }
+            .into_any()
         }
     };
-    let row = |issue: &KnownIssue| {
-        let mut about = vec![parts::issue_link(&issue.label(), issue.url.as_ref())];
-        about.extend(
-            issue.steps().iter().filter(|_| issue.title.is_some()).map(|step| ui::paragraph("mono muted", step)),
-        );
-        let mut row = vec![ui::block("near-text", about)];
-        if list.url.is_none() {
-            let (edited, removed) = (Edited { issue: issue.clone(), is_saved: true, group: None }, issue.clone());
-            row.push(small_button("Edit", move || editor::open(app, edited.clone())));
-            let remove = move || change(ChangeKnown::Replace { old: Some(removed.clone()), new: None });
-            row.push(ui::icon_button(Icon::Close, format!("Remove {}", issue.label()), remove));
-        }
-        ui::block("near", row)
+    let is_own = list.url.is_none();
+    let row = |issue: KnownIssue| {
+        let steps = issue.steps().iter().filter(|_| issue.title.is_some());
+        let steps = steps.map(|step| view! { <p class="mono muted">{step.clone()}</p> }).collect_view();
+        let (label, url, edited) =
+            (issue.label(), issue.url.clone(), Edited { issue: issue.clone(), is_saved: true, group: None });
+        let drop = move || {
+            remove(
+                Listed { issues: vec![issue.clone()], ..Listed::default() },
+                ChangeKnown::Replace { old: Some(issue.clone()), new: None },
+            )
+        };
+        let tools = is_own.then(|| {
+            view! {
+                <Button label="Edit" on_click=move || triage.edit(edited.clone()) />
+                <IconButton glyph=Glyph::Close label=format!("Remove {label}") on_click=drop />
+            }
+        });
+        view! { <div class="near"><div class="near-text"><IssueLink label url />{steps}</div>{tools}</div> }
     };
-    vec![ui::block("list-head", head), ui::block("triage-list", list.issues.iter().map(row).collect())].into_any()
+    view! { <div class="list-head">{head}</div><div class="triage-list">{list.issues.into_iter().map(row).collect_view()}</div> }.into_any()
 }

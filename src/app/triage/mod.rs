@@ -6,31 +6,35 @@ mod details;
 mod editor;
 mod history;
 mod known;
-mod matrix;
 mod merge;
 mod parts;
 
 use std::sync::Arc;
 
+use gloo::events::EventListener;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{BroadcastChannel, MessageEvent};
 
-pub use baseline::log_actions;
-pub use details::{details, labels};
+pub use baseline::BaselineSwitch;
+pub use details::{Sections, Tools};
 
-use super::App;
-use super::ui::{self, Icon};
-use crate::protocol::triage::{Recollect, Recollection};
+use super::state::{Analyser, Loader, Results};
+use super::ui::{Dialog, Glyph, IconButton};
+use crate::protocol::triage::{Recollect, Recollection, Refresh};
 use crate::report::{Member, Seen};
 
-#[derive(Clone, Copy, Default)]
-pub struct State {
+/// Tells other tabs that the history, the known issues or the merges have changed.
+const CHANNEL: &str = "faultline.triage";
+const ERASED: &str = "erased";
+
+#[derive(Clone, Copy)]
+pub struct Triage {
     past: RwSignal<Arc<Recollection>>,
     /// Counts the changes to history and known issues, so that what shows them asks again.
     revision: RwSignal<u32>,
-    matrix_open: RwSignal<bool>,
+    other_tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
     merge_open: RwSignal<bool>,
-    history_open: RwSignal<bool>,
-    known_open: RwSignal<bool>,
     editor_open: RwSignal<bool>,
     compare_open: RwSignal<bool>,
     /// The occurrences that may be compared, and the one to start with on the right.
@@ -38,60 +42,86 @@ pub struct State {
     edited: StoredValue<editor::Edited>,
 }
 
-impl State {
-    fn seen(self, fingerprint: &str) -> Option<Seen> {
-        self.past.read().seen.iter().find(|seen| seen.fingerprint == fingerprint).cloned()
+impl Triage {
+    pub fn new() -> Self {
+        Self {
+            past: RwSignal::default(),
+            revision: RwSignal::default(),
+            other_tabs: StoredValue::new_local(None),
+            merge_open: RwSignal::default(),
+            editor_open: RwSignal::default(),
+            compare_open: RwSignal::default(),
+            comparable: StoredValue::default(),
+            edited: StoredValue::default(),
+        }
     }
 
+    fn seen(self, fingerprint: &str) -> Seen {
+        self.past.read().seen.iter().find(|seen| seen.fingerprint == fingerprint).cloned().unwrap_or_default()
+    }
+
+    /// Call after a change to what the browser remembers.
     fn revise(self) {
         *self.revision.write() += 1;
+        self.announce("");
     }
-}
 
-pub fn start(app: App) {
-    ui::effect(move || {
-        app.triage.revision.track();
-        if !app.report.read().logs.is_empty() && !app.busy.get() {
-            parts::quietly(app.ask(Recollect), move |past| app.triage.past.set(Arc::new(past)));
-        }
-    });
+    fn announce(self, news: &str) {
+        self.other_tabs.read_value().iter().for_each(|channel| _ = channel.post_message(&news.into()));
+    }
+
+    /// Keeps what is shown of the past up to date with the report, and with other tabs.
+    fn follow(self) {
+        let (analyser, results, loader): (Analyser, Results, Loader) =
+            (expect_context(), expect_context(), expect_context());
+        Effect::new(move || {
+            self.revision.track();
+            if !results.report.read().logs.is_empty() && !analyser.busy.get() {
+                analyser.quietly(Recollect, move |past| {
+                    self.past.maybe_update(|it| *std::mem::replace(it, Arc::new(past)) != **it)
+                });
+            }
+        });
+        Effect::watch(move || loader.regroupings.get(), move |_, _, _| self.announce(""), false);
+        let Ok(channel) = BroadcastChannel::new(CHANNEL) else { return };
+        let hear = move |event: &web_sys::Event| {
+            if event.unchecked_ref::<MessageEvent>().data() == ERASED {
+                loader.forget_corrections();
+            }
+            analyser.quietly(Refresh, move |()| *self.revision.write() += 1);
+        };
+        EventListener::new(&channel, "message", hear).forget();
+        self.other_tabs.set_value(Some(channel));
+    }
 }
 
 /// The header's buttons, and every dialog.
-pub fn header(app: App) -> AnyView {
-    let state = app.triage;
-    vec![
-        ui::icon_button(Icon::Clock, "History", move || state.history_open.set(true)),
-        ui::icon_button(Icon("M2 2h5.5L14 8.5 8.5 14 2 7.5zM5 5h.01"), "Known issues", move || {
-            state.known_open.set(true)
-        }),
-        ui::dialog("History", state.history_open, move || history::dialog(app)),
-        ui::dialog("Known issues", state.known_open, move || known::dialog(app)),
-        ui::dialog("Rule for a known issue", state.editor_open, move || editor::dialog(app)),
-        ui::dialog("Failures by log", state.matrix_open, move || matrix::dialog(app)),
-        ui::dialog("Side by side", state.compare_open, move || compare::dialog(app)),
-        ui::dialog("Merge with another failure", state.merge_open, move || merge::dialog(app)),
-    ]
-    .into_any()
+#[component]
+pub fn HeaderButtons() -> impl IntoView {
+    let (triage, history_open, known_open): (Triage, _, _) =
+        (expect_context(), RwSignal::new(false), RwSignal::new(false));
+    triage.follow();
+    view! {
+        <IconButton glyph=Glyph::Clock label="History" on_click=move || history_open.set(true) />
+        <IconButton glyph=Glyph::Tag label="Known issues" on_click=move || known_open.set(true) />
+        <Dialog title="History" open=history_open><history::HistoryDialog /></Dialog>
+        <Dialog title="Known issues" open=known_open><known::KnownDialog /></Dialog>
+        <Dialog title="Rule for a known issue" open=triage.editor_open><editor::Editor /></Dialog>
+        <Dialog title="Side by side" open=triage.compare_open><compare::SideBySide /></Dialog>
+        <Dialog title="Merge with another failure" open=triage.merge_open><merge::MergeDialog /></Dialog>
+    }
 }
 
 /// Above the list of failures.
-pub fn toolbar(app: App) -> AnyView {
-    let has_matrix = move || app.report.with(|report| report.logs.len() > 1 && !report.groups.is_empty());
-    let matrix = move || {
-        let grid = Icon("M2.5 2.5h11v11h-11zM2.5 6h11M2.5 9.8h11M6.5 2.5v11");
-        ui::styled_button("button small", Some(grid), "Matrix", move || app.triage.matrix_open.set(true))
-    };
-    let tools = vec![
-        ui::when(has_matrix, matrix),
-        ui::live(move || baseline::offer(app)),
-        ui::live(move || merge::undo_button(app)),
-    ];
-    let parts = vec![
-        ui::block("triage-tools", tools),
-        ui::live(move || baseline::summary(app)),
-        ui::live(move || known::of_shown_log(app)),
-        ui::live(move || history::storage_notice(app)),
-    ];
-    ui::block("triage-bar", parts)
+#[component]
+pub fn Toolbar() -> impl IntoView {
+    view! {
+        <div class="triage-bar">
+            <div class="triage-tools"><baseline::Offer /><merge::Ungroup /></div>
+            <baseline::Summary />
+            <known::OfShownLog />
+            <known::StaleLists />
+            <history::StorageNotice />
+        </div>
+    }
 }

@@ -1,98 +1,95 @@
 //! What the triage views share.
 
-use js_sys::{Array, Date};
+use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, HtmlInputElement};
 
-use crate::app::{App, browser, format, ui};
+use super::Triage;
+use crate::app::state::Navigation;
+use crate::app::ui::{Button, Notice};
+use crate::app::{browser, format};
 use crate::protocol::triage::Changed;
 use crate::protocol::{LogId, Problem};
 use crate::report::{Evidence, HitCounts, KnownIssue};
 
-/// Goes on with an answer. A refusal is an alert.
-pub fn then<T>(app: App, answer: impl Future<Output = Result<T, Problem>> + 'static, go_on: impl FnOnce(T) + 'static) {
-    spawn_local(async move { answer.await.map_or_else(|problem| app.alert(problem), go_on) });
-}
-
-/// Goes on with an answer that nobody waits for. If the worker has died, the page says so already.
-pub fn quietly<T>(answer: impl Future<Output = Result<T, Problem>> + 'static, go_on: impl FnOnce(T) + 'static) {
-    spawn_local(async move { _ = answer.await.map(go_on) });
-}
-
 /// What came of the last change in a dialog, which covers the page's own alerts.
 #[derive(Clone, Copy)]
-pub struct Feedback(RwSignal<Changed>);
+pub struct Feedback {
+    triage: Triage,
+    last: RwSignal<Changed>,
+}
 
 impl Feedback {
     pub fn new() -> Self {
-        Self(RwSignal::default())
+        Self { triage: expect_context(), last: RwSignal::default() }
     }
 
-    pub fn follow(self, app: App, answer: impl Future<Output = Result<Changed, Problem>> + 'static) {
-        self.0.set(Changed { summary: "Working…".into(), problems: Vec::new() });
+    /// Says `waiting` until the answer has come.
+    pub fn follow(self, waiting: &str, answer: impl Future<Output = Result<Changed, Problem>> + 'static) {
+        self.last.set(Changed { summary: waiting.to_owned(), problems: Vec::new() });
         spawn_local(async move {
             let refused = |Problem { title, advice }| Changed {
                 summary: String::new(),
                 problems: vec![format!("{title}. {advice}")],
             };
-            self.0.try_set(answer.await.unwrap_or_else(refused));
-            app.triage.revise();
+            self.last.try_set(answer.await.unwrap_or_else(refused));
+            self.triage.revise();
         });
     }
+}
 
-    pub fn view(self) -> AnyView {
-        let summary = ui::live(move || ui::text("muted", &self.0.read().summary));
-        let problems = ui::live(move || {
-            self.0.read().problems.iter().map(|problem| notice("notice danger", problem)).collect::<Vec<_>>().into_any()
-        });
-        vec![view! { <p class="feedback" role="status">{summary}</p> }.into_any(), problems].into_any()
+#[component]
+pub fn Outcome(feedback: Feedback) -> impl IntoView {
+    let problem = |text| view! { <Warning text is_error=true /> };
+    view! {
+        <p class="feedback" role="status"><span class="muted">{move || Some(feedback.last.get().summary).filter(|it| !it.is_empty())}</span></p>
+        {move || feedback.last.get().problems.into_iter().map(problem).collect_view()}
     }
 }
 
-pub fn notice(class: &'static str, text: &str) -> AnyView {
-    let role = if class.contains("danger") { "alert" } else { "status" };
-    view! { <div class=class role=role>{ui::icon(ui::Icon::Alert)}{ui::paragraph("notice-text", text)}</div> }
-        .into_any()
+#[component]
+pub fn Warning(text: String, #[prop(optional)] is_error: bool) -> impl IntoView {
+    view! { <Notice look={if is_error { "danger" } else { "warn" }} is_error><p class="notice-text">{text}</p></Notice> }
 }
 
-pub fn heading(text: impl Into<String>) -> AnyView {
-    let text: String = text.into();
-    view! { <h3 class="triage-heading">{text}</h3> }.into_any()
-}
-
-pub fn small_button(label: impl Into<String>, on_click: impl Fn() + 'static) -> AnyView {
-    ui::styled_button("button small", None, label, on_click)
-}
-
-/// A labelled text field of so many rows. One row makes an `<input>`.
-pub fn field(label: &'static str, hint: &'static str, rows: u32, value: RwSignal<String>) -> AnyView {
+/// A labelled text field. One of a single row is an `<input>`.
+#[component]
+pub fn Field(
+    label: &'static str,
+    #[prop(optional)] hint: &'static str,
+    #[prop(default = 1)] rows: u32,
+    value: RwSignal<String>,
+) -> impl IntoView {
     let (read, write) = (move || value.get(), move |event| value.set(event_target_value(&event)));
     let control = if rows == 1 {
         view! { <input class="field" placeholder=hint spellcheck="false" prop:value=read on:input=write /> }.into_any()
     } else {
         view! { <textarea class="field mono" rows=rows.to_string() placeholder=hint spellcheck="false" prop:value=read on:input=write /> }.into_any()
     };
-    view! { <label class="triage-field">{ui::text("", label)}{control}</label> }.into_any()
+    view! { <label class="triage-field"><span>{label}</span>{control}</label> }
 }
 
-pub fn checkbox(label: &'static str, checked: bool, on_change: Box<dyn Fn(bool)>) -> AnyView {
-    let input = view! { <input type="checkbox" prop:checked=checked on:change=move |event| on_change(event_target_checked(&event)) /> };
-    view! { <label class="triage-check">{input.into_any()}{ui::text("", label)}</label> }.into_any()
+#[component]
+pub fn Checkbox(label: &'static str, checked: bool, on_change: Callback<bool>) -> impl IntoView {
+    view! {
+        <label class="triage-check">
+            <input type="checkbox" prop:checked=checked on:change=move |event| on_change.run(event_target_checked(&event)) />
+            <span>{label}</span>
+        </label>
+    }
 }
 
 /// A button that asks for one file.
-pub fn file_button(label: &'static str, on_file: Box<dyn Fn(Vec<JsValue>)>) -> AnyView {
+#[component]
+pub fn FileButton(label: &'static str, on_file: impl Fn(JsValue) + 'static) -> impl IntoView {
     let chosen = move |event| {
         let input: HtmlInputElement = event_target(&event);
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            on_file(vec![file.into()]);
-        }
+        input.files().and_then(|files| files.get(0)).into_iter().for_each(|file| on_file(file.into()));
         input.set_value("");
     };
-    let input = view! { <input type="file" class="visually-hidden" on:change=chosen /> }.into_any();
-    view! { <label class="button small file-button">{input}{ui::text("", label)}</label> }.into_any()
+    view! { <label class="button small file-button"><input type="file" class="visually-hidden" on:change=chosen /><span>{label}</span></label> }
 }
 
 pub fn download(name: &str, text: &str) {
@@ -102,44 +99,34 @@ pub fn download(name: &str, text: &str) {
 }
 
 /// `label`, as a link if `url` is a web address. One from a permalink could be anything.
-pub fn issue_link(label: &str, url: Option<&String>) -> AnyView {
-    match url.filter(|url| KnownIssue::is_address(url)).cloned() {
+#[component]
+pub fn IssueLink(label: String, url: Option<String>) -> impl IntoView {
+    match url.filter(|url| KnownIssue::is_address(url)) {
         Some(url) => {
-            view! { <a class="issue-label" href=url target="_blank" rel="noopener noreferrer">{label.to_owned()}</a> }
-                .into_any()
+            view! { <a class="issue-label" href=url target="_blank" rel="noopener noreferrer">{label}</a> }.into_any()
         }
-        None => ui::text("issue-label", label),
+        None => view! { <span class="issue-label">{label}</span> }.into_any(),
     }
 }
 
-/// Lines of a log. With `place`, each number shows its line in the viewer.
-pub fn quoted(lines: &[Evidence], place: Option<(App, LogId)>) -> AnyView {
-    let row = |Evidence { line, text, .. }: &Evidence| {
-        let (line, number) = (*line, line.to_string());
-        let number = match place {
-            Some((app, log)) => ui::styled_button("link quoted-number", None, number, move || app.show_line(log, line)),
-            None => ui::text("quoted-number", number),
+/// Lines of a log. If that log is open, each number shows its line in the viewer.
+#[component]
+pub fn Quoted(lines: Vec<Evidence>, #[prop(optional_no_strip)] log: Option<LogId>) -> impl IntoView {
+    let navigation: Navigation = expect_context();
+    let row = |Evidence { line, text, .. }| {
+        let number = match log {
+            Some(log) => view! { <Button look="link quoted-number" label=line.to_string() on_click=move || navigation.show_line(log, line) /> }.into_any(),
+            None => view! { <span class="quoted-number">{line.to_string()}</span> }.into_any(),
         };
-        ui::block("quoted-line", vec![number, ui::text("quoted-text", text.trim_start())])
+        view! { <div class="quoted-line">{number}<span class="quoted-text">{text.trim_start().to_owned()}</span></div> }
     };
-    ui::block("quoted", lines.iter().map(row).collect())
+    view! { <div class="quoted">{lines.into_iter().map(row).collect_view()}</div> }
 }
 
-pub fn hit_counts(hits: HitCounts) -> AnyView {
-    let count = |(hits, period): (u64, &str)| {
-        ui::block(
-            "hit-count",
-            vec![ui::text("hit-number", format::number(hits)), ui::text("muted", format!(" {period}"))],
-        )
+#[component]
+pub fn Hits(hits: HitCounts) -> impl IntoView {
+    let count = |(hits, period): (u64, &'static str)| {
+        view! { <div class="hit-count"><span class="hit-number">{format::number(hits)}</span><span class="muted">{period}</span></div> }
     };
-    ui::block(
-        "hit-counts",
-        [(hits.day, "in 24 hours"), (hits.week, "in 7 days"), (hits.month, "in a month")].map(count).into(),
-    )
-}
-
-/// Such as `2026-03-14`, in the user's time zone.
-pub fn day(time: i64) -> String {
-    let date = Date::new(&JsValue::from_f64(time as f64));
-    format!("{}-{:02}-{:02}", date.get_full_year(), date.get_month() + 1, date.get_date())
+    view! { <div class="hit-counts">{[(hits.day, " in 24 hours"), (hits.week, " in 7 days"), (hits.month, " in a month")].map(count)}</div> }
 }

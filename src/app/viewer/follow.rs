@@ -1,67 +1,108 @@
-//! Keeps the viewer on the log and the lines that the rest of the page has chosen.
+//! Keeps the viewer's model on the log, the lines, the bookmarks and the filters that the workspace has.
 
 use leptos::prelude::*;
 
+use super::controls::on_change;
 use super::layout::line_set::LineSet;
 use super::layout::model::{Focus, Outline};
-use super::{controls, history};
-use crate::app::{App, Reveal, ui};
-use crate::limits::FILTERS;
-use crate::report::{Failure, LogReport, Role, View};
+use super::{Viewer, history};
+use crate::report::{Failure, LogReport, Role, Span};
+use crate::workspace::{Action, Reveal};
 
-pub fn start(app: App) {
-    let model = app.viewer.model;
-    ui::effect(move || read_outline(app));
+pub fn start(viewer: Viewer) {
+    let Viewer { model, store, results, navigation, .. } = viewer;
+    Effect::new(move || read_outline(viewer));
+    on_change(
+        move || store.read(|workspace| Vec::from_iter(workspace.bookmarks.iter().copied())),
+        move |bookmarks| model.write().set_bookmarks(bookmarks.clone()),
+    );
     // A new baseline makes other lines new.
-    let baseline = move || app.report.read().baseline.as_ref().map(|baseline| baseline.logs.concat());
-    controls::on_change(baseline, move |baseline| {
-        if model.read().only_new {
-            app.viewer.show_only_new(baseline.is_some());
-        }
-    });
-    ui::effect(move || {
-        let reveal = app.reveal.get();
+    let baseline =
+        move |only_new: bool| results.report.read().baseline.as_ref().filter(|_| only_new).map(|it| it.logs.clone());
+    on_change(
+        move || store.read(|workspace| (workspace.filters.clone(), baseline(workspace.filters.only_new))),
+        move |(filters, baseline)| {
+            let mut model = model.write();
+            (model.filters, model.context, model.only_new) =
+                (filters.patterns.clone(), filters.context, baseline.is_some());
+            model.refilter();
+        },
+    );
+    Effect::new(move || {
+        navigation.jumps.track();
+        let reveal = navigation.reveal.get();
         untrack(|| {
             // Effects run in no fixed order, and the lines may be in another log.
-            read_outline(app);
-            let reveal = reveal.filter(|reveal| Some(reveal.log) == app.shown_log());
-            if let Some(focus) = reveal.and_then(|reveal| app.log(reveal.log, |log| focus(log, reveal))) {
+            read_outline(viewer);
+            if let Some(focus) = reveal.and_then(|(log, reveal)| results.log(log, |log| focus(log, reveal))) {
                 model.write().focus_on(focus);
             }
-            history::arrive(app);
-            let view = app.viewer.history.write_value().arriving.take();
-            if let Some(view) = view {
-                apply(app, view);
-            }
+            take_selection(viewer);
+            history::arrive(viewer);
         });
     });
+    on_change(
+        move || stored_selection(viewer),
+        move |stored| {
+            if stored.is_some_and(|stored| stored != model.read().selection) {
+                read_outline(viewer);
+                take_selection(viewer);
+            }
+        },
+    );
+    // With another log, the selection goes by itself.
+    let earlier_log = StoredValue::new(None);
+    on_change(
+        move || model.with(|model| (model.log.id, model.selection)),
+        move |&(log, selection)| {
+            let is_same_log = std::mem::replace(&mut *earlier_log.write_value(), log) == log;
+            if let Some(log) = log.filter(|_| is_same_log && stored_selection(viewer) != Some(selection)) {
+                navigation.stop_following();
+                store.apply(Action::Select(log, selection));
+            }
+        },
+    );
 }
 
-fn read_outline(app: App) {
-    let id = app.shown_log();
-    let outline = id.and_then(|id| {
-        app.log(id, |log| {
+/// `None` until the shown log has been read, as the lines may not be there yet.
+fn stored_selection(Viewer { store, results, navigation, .. }: Viewer) -> Option<Option<Span>> {
+    let log = navigation.shown.get().filter(|&log| !results.is_loading(log))?;
+    Some(store.read(|workspace| workspace.place.selection.filter(|_| workspace.place.log == Some(log))))
+}
+
+fn take_selection(viewer: Viewer) {
+    match stored_selection(viewer) {
+        Some(Some(selection)) => viewer.model.write().select_and_go(selection),
+        Some(None) => viewer.model.write().selection = None,
+        None => {}
+    }
+}
+
+fn read_outline(Viewer { model, results, navigation, .. }: Viewer) {
+    let outline = navigation.shown.get().and_then(|id| {
+        results.log(id, |log| {
             let occurrences = log.failures.iter().flat_map(|failure| &failure.occurrences);
             let failures = LineSet::of(&mut occurrences.map(|occurrence| occurrence.line));
             let quote = || log.quoted_lines().iter().map(|line| (line.line, line.text.clone())).collect();
-            let excerpt: Option<Vec<_>> = (!app.has_text(id)).then(quote);
+            let excerpt: Option<Vec<_>> = (!results.has_text(id)).then(quote);
             let lines = excerpt.iter().flatten().last().map_or(log.lines, |&(last, _)| log.lines.max(last));
             Outline {
                 id: Some(id),
+                digest: log.digest.clone(),
                 lines,
-                is_loading: app.is_loading(id),
-                report: app.report.get(),
-                index: app.log_index(id).unwrap_or(0),
+                is_loading: results.is_loading(id),
+                report: results.report.get(),
+                index: results.index(id).unwrap_or(0),
                 failures,
                 excerpt,
             }
         })
     });
-    app.viewer.model.write().outline(outline.unwrap_or_default());
+    model.write().outline(outline.unwrap_or_default());
 }
 
 /// A failure's evidence is that of one occurrence; of the others, only the block is known.
-fn focus(log: &LogReport, Reveal { line, span, .. }: Reveal) -> Focus {
+fn focus(log: &LogReport, Reveal { line, span }: Reveal) -> Focus {
     let failure = log.failures.iter().chain(&log.tolerated).find(|failure| failure.line == line);
     let telling = failure.iter().flat_map(|failure| &failure.evidence).filter(|evidence| evidence.role < Role::Context);
     let is_cause = |failure: &Failure| {
@@ -69,56 +110,4 @@ fn focus(log: &LogReport, Reveal { line, span, .. }: Reveal) -> Focus {
     };
     let is_cause = failure.is_some() || log.failures.iter().chain(&log.tolerated).any(is_cause);
     Focus { line, is_cause, block: span, evidence: telling.map(|evidence| evidence.line).collect() }
-}
-
-fn chosen_failure(log: &LogReport, app: App) -> Option<&Failure> {
-    let (report, index) = (app.report.get(), app.log_index(app.shown_log()?)?);
-    let members = &report.groups.get(app.chosen_group()?)?.members;
-    log.failures.get(members.iter().find(|member| member.log == index)?.failure)
-}
-
-pub fn view(app: App) -> View {
-    let ids: Vec<_> = app.logs.read().iter().map(|log| log.id).collect();
-    let occurrence = app.reveal.get().and_then(|Reveal { log, line, .. }| {
-        app.log(log, |log| chosen_failure(log, app)?.occurrences.iter().position(|occurrence| occurrence.line == line))?
-    });
-    let model = app.viewer.model.read();
-    View {
-        log: app.shown_log().and_then(|id| app.log_index(id)).unwrap_or(0),
-        failure: app.chosen.get(),
-        occurrence: occurrence.unwrap_or(0),
-        selection: model.selection,
-        bookmarks: model.bookmarks_in(&ids),
-        filters: model.filters.clone(),
-        context: model.context,
-        note: String::new(),
-    }
-}
-
-pub fn restore(app: App, view: &View) {
-    untrack(|| {
-        let Some(id) = app.log_id(view.log) else { return };
-        app.show_log(id);
-        if let Some(fingerprint) = &view.failure {
-            app.choose(fingerprint);
-            app.show_log(id);
-        }
-        let occurrence = app.log(id, |log| chosen_failure(log, app)?.occurrences.get(view.occurrence).cloned());
-        if let Some(occurrence) = occurrence.flatten() {
-            app.show_occurrence(id, &occurrence);
-        }
-        app.viewer.history.write_value().arriving = Some(view.clone());
-        app.reveal.set(app.reveal.get());
-    });
-}
-
-fn apply(app: App, mut view: View) {
-    let mut model = app.viewer.model.write();
-    model.bookmarks = view.bookmarks.iter().filter_map(|mark| Some((app.log_id(mark.log)?, mark.line))).collect();
-    view.filters.truncate(FILTERS);
-    (model.filters, model.context) = (view.filters, view.context);
-    model.refilter();
-    if let Some(selection) = view.selection {
-        model.select_and_go(selection);
-    }
 }

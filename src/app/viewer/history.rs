@@ -4,19 +4,20 @@ use gloo::events::EventListener;
 use js_sys::Date;
 use leptos::prelude::*;
 
+use super::Viewer;
 use super::layout::model::{Jump, Model};
 use super::layout::rows::Row;
-use crate::app::{App, Reveal};
 use crate::protocol::LogId;
-use crate::report::{Span, View};
+use crate::report::Span;
+use crate::workspace::{self, Reveal};
 
 #[derive(Clone)]
 struct Place {
     /// What the browser keeps with the entry. No earlier visit to the page has used it.
     ticket: f64,
     log: LogId,
-    chosen: Option<String>,
-    reveal: Option<Reveal>,
+    in_workspace: workspace::Place,
+    reveal: Option<(LogId, Reveal)>,
     selection: Option<Span>,
     cursor: u64,
     top: Row,
@@ -28,8 +29,6 @@ pub struct History {
     current: Option<usize>,
     /// Set from Back or Forward until the viewer has the place's log.
     is_returning: bool,
-    /// Likewise, a link's view.
-    pub arriving: Option<View>,
 }
 
 impl History {
@@ -46,59 +45,62 @@ impl History {
     }
 }
 
-pub fn listen(app: App) {
+pub fn listen(viewer: Viewer) {
     StoredValue::new_local(EventListener::new(&window(), "popstate", move |_| {
         let ticket = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_f64());
-        let mut history = app.viewer.history.write_value();
+        let mut history = viewer.history.write_value();
         history.current = history.places.iter().position(|place| Some(place.ticket) == ticket);
-        let Some(place) = history.place().cloned().filter(|place| untrack(|| app.log_index(place.log)).is_some())
+        let Some(place) =
+            history.place().cloned().filter(|place| untrack(|| viewer.results.index(place.log)).is_some())
         else {
             return;
         };
         history.is_returning = true;
-        app.show_log(place.log);
-        app.chosen.set(place.chosen);
-        app.reveal.set(place.reveal);
+        viewer.navigation.go(workspace::Place {
+            log: Some(place.log),
+            selection: place.selection,
+            ..place.in_workspace
+        });
     }));
 }
 
 /// Call when the page has revealed lines, be it on a choice or on Back.
-pub fn arrive(app: App) {
+pub fn arrive(viewer: Viewer) {
     let (is_returning, place) = {
-        let mut history = app.viewer.history.write_value();
+        let mut history = viewer.history.write_value();
         (std::mem::take(&mut history.is_returning), history.place().cloned())
     };
     match place {
         Some(place) if is_returning => {
-            let mut model = app.viewer.model.write();
+            let mut model = viewer.model.write();
             (model.selection, model.cursor, model.jump) = (place.selection, place.cursor, Some(Jump::Top(place.top)));
         }
         // Where a log stood while it loaded is no place to go back to, nor is one that has been closed.
-        Some(place) if place.reveal.is_some() && app.log_index(place.log).is_some() => {
-            record(app, place.reveal != app.reveal.get());
+        Some(place) if place.reveal.is_some() && viewer.results.index(place.log).is_some() => {
+            record(viewer, place.reveal != viewer.navigation.reveal.get());
         }
-        _ => record(app, false),
+        _ => record(viewer, false),
     }
 }
 
 /// Changes the model with a jump that Back undoes.
-pub fn visit(app: App, jump: &dyn Fn(&mut Model)) {
-    app.loading.stop_following();
-    untrack(|| record(app, true));
-    jump(&mut app.viewer.model.write());
+pub fn visit(viewer: Viewer, jump: &dyn Fn(&mut Model)) {
+    viewer.navigation.stop_following();
+    untrack(|| record(viewer, true));
+    jump(&mut viewer.model.write());
 }
 
-fn record(app: App, is_new: bool) {
-    let (Some(log), Ok(browser)) = (app.shown_log(), window().history()) else { return };
-    let mut history = app.viewer.history.write_value();
+fn record(viewer: Viewer, is_new: bool) {
+    let (Some(log), Ok(browser)) = (viewer.navigation.shown.get(), window().history()) else { return };
+    let mut history = viewer.history.write_value();
     let ticket = history.places.last().map_or(0.0, |last| last.ticket + 1.0).max(Date::now());
     let stored =
         if is_new { browser.push_state(&ticket.into(), "") } else { browser.replace_state(&ticket.into(), "") };
     if stored.is_ok() {
         let kept = history.current.map_or(history.places.len(), |current| current + usize::from(is_new));
         history.places.truncate(kept);
-        let (chosen, reveal) = (app.chosen.get(), app.reveal.get());
-        history.places.push(Place { ticket, log, chosen, reveal, selection: None, cursor: 0, top: Row::Step(1) });
+        let (in_workspace, reveal) = (viewer.store.peek(|it| it.place.clone()), viewer.navigation.reveal.get());
+        history.places.push(Place { ticket, log, in_workspace, reveal, selection: None, cursor: 0, top: Row::Step(1) });
         history.current = Some(kept);
     }
 }

@@ -6,11 +6,11 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 use super::layout::scale::ROW_PIXELS;
-use super::{clipboard, controls, filter_bar, history, screen};
-use crate::app::{App, browser, keys};
+use super::{Viewer, clipboard, controls, filter_bar, history, screen};
+use crate::app::{browser, keys};
 use crate::report::Span;
 
-pub fn listen(app: App) {
+pub fn listen(viewer: Viewer) {
     let options = EventListenerOptions::enable_prevent_default();
     StoredValue::new_local(EventListener::new_with_options(&window(), "keydown", options, move |event| {
         let Some(press) = event.dyn_ref::<KeyboardEvent>().filter(|_| browser::find("dialog[open]").is_none()) else {
@@ -20,9 +20,9 @@ pub fn listen(app: App) {
         // On some keyboards a bracket takes AltGr, which reads as Ctrl and Alt.
         let is_handled = match (press.ctrl_key() || press.meta_key(), press.alt_key()) {
             // The browser cannot find text in rows that are not drawn.
-            (true, false) => key == "f" && act(app, "/"),
+            (true, false) => key == "f" && act(viewer, "/"),
             (false, true) if key != "[" && key != "]" => false,
-            _ => !keys::is_typing(event) && act(app, &key),
+            _ => !keys::is_typing(event) && act(viewer, &key),
         };
         if is_handled {
             event.prevent_default();
@@ -31,25 +31,27 @@ pub fn listen(app: App) {
 }
 
 /// Returns whether `key` is one of the viewer's. Its buttons come through here too.
-pub fn act(app: App, key: &str) -> bool {
-    let model = app.viewer.model;
+pub fn act(viewer: Viewer, key: &str) -> bool {
+    let model = viewer.model;
     let (cursor, selection) = model.with_untracked(|model| (model.cursor, model.selection));
     match key {
         "/" => controls::focus("#search"),
         "g" => controls::focus("#go-to-line"),
         "l" => controls::focus(".log"),
-        "f" => filter_bar::open(app),
+        "f" => filter_bar::open(viewer),
         "n" | "p" => model.write().next(key == "n"),
         "w" => model.update(|model| model.wrap = !model.wrap),
         "t" => model.write().toggle_prefixes(),
         "z" => model.write().fold(cursor, None),
         "Z" => model.write().fold_all(),
-        "b" => model.write().toggle_bookmark(selection.map_or(cursor, |span| span.first)),
+        "b" => viewer.toggle_bookmark(selection.map_or(cursor, |span| span.first)),
         "[" | "]" => {
             let bookmark = model.read_untracked().bookmarked().beside(cursor, key == "]");
-            bookmark.into_iter().for_each(|line| history::visit(app, &|model| model.select_and_go(Span::line(line))));
+            bookmark
+                .into_iter()
+                .for_each(|line| history::visit(viewer, &|model| model.select_and_go(Span::line(line))));
         }
-        "y" => selection.into_iter().for_each(|span| clipboard::copy(app, span)),
+        "y" if selection.is_some() || cursor > 0 => clipboard::copy(viewer, selection.unwrap_or(Span::line(cursor))),
         "Escape" if selection.is_some() => model.write().selection = None,
         _ => return false,
     }
@@ -57,9 +59,9 @@ pub fn act(app: App, key: &str) -> bool {
 }
 
 /// The keys that work while the list has the focus.
-pub fn in_list(app: App, screen: screen::Handle, press: &KeyboardEvent) {
+pub fn in_list(viewer: Viewer, screen: screen::Handle, press: &KeyboardEvent) {
     let page = screen.read_value().as_ref().map_or(1, |screen| (screen.list.height() / ROW_PIXELS) as i64 - 1);
-    let model = app.viewer.model;
+    let model = viewer.model;
     let rows = match press.key().as_str() {
         _ if press.alt_key() => return,
         "a" if press.ctrl_key() || press.meta_key() => {

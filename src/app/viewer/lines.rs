@@ -14,6 +14,7 @@ use crate::report::{Pattern, Span};
 #[derive(Clone, Default, PartialEq)]
 pub struct Edition {
     pub log: Option<LogId>,
+    digest: String,
     search: Pattern,
     prefixes: bool,
     /// The last line may grow until the log has been read.
@@ -32,7 +33,13 @@ pub struct Cache {
 impl Cache {
     pub fn follow(&mut self, model: &Model) {
         let (log, is_loading) = (model.log.id, model.log.is_loading);
-        let edition = Edition { log, search: model.search.clone(), prefixes: model.prefixes, is_loading };
+        let edition = Edition {
+            log,
+            digest: model.log.digest.clone(),
+            search: model.search.clone(),
+            prefixes: model.prefixes,
+            is_loading,
+        };
         if edition.log != self.edition.log {
             self.lines.clear();
         }

@@ -12,8 +12,8 @@ use super::layout::model::{Jump, Model};
 use super::layout::rows::Row;
 use super::layout::scale::ROW_PIXELS;
 use super::layout::timeline::{self, Period, duration};
-use super::{controls, history, screen};
-use crate::app::{App, format, ui};
+use super::{Viewer, controls, history, screen};
+use crate::app::format;
 use crate::protocol::viewer::Times;
 
 /// The strip's height in its own units, each about two pixels.
@@ -48,13 +48,13 @@ fn dashes(model: &Model, extent: u64, lines: &LineSet, left: u8, width: u8) -> S
     path
 }
 
-pub fn strip(app: App, screen: screen::Handle) -> AnyView {
-    let model = app.viewer.model;
+#[component]
+pub fn Strip(screen: screen::Handle) -> impl IntoView {
+    let viewer @ Viewer { model, .. } = expect_context();
     let marks = |class: &'static str, draw: fn(&Model, u64) -> String| {
-        view! { <path class=class d=ui::tidy(move || model.with(|model| draw(model, extent(model, screen)))) /> }
-            .into_any()
+        view! { <path class=class d=move || model.with(|model| draw(model, extent(model, screen))) /> }
     };
-    let layers = vec![
+    let layers = [
         marks("matches", |model, extent| dashes(model, extent, &model.matches, 0, 5)),
         marks("faults", |model, extent| dashes(model, extent, &model.log.failures, 5, 7)),
         marks("bookmarks", |model, extent| dashes(model, extent, &model.bookmarked(), 0, 8)),
@@ -63,7 +63,7 @@ pub fn strip(app: App, screen: screen::Handle) -> AnyView {
         let Some(strip) = event.current_target() else { return };
         let bounds = strip.unchecked_ref::<Element>().get_bounding_client_rect();
         let slot = ((f64::from(event.client_y()) - bounds.top()) / bounds.height() * SLOTS as f64) as u64;
-        history::visit(app, &|model| {
+        history::visit(viewer, &|model| {
             let line = |slot| first_line(model, extent(model, screen), slot);
             let (from, to) = (line(slot.saturating_sub(REACH + SLOTS / extent(model, screen))), line(slot + REACH));
             let near = |lines: &LineSet| lines.at_or_after(from).filter(|&line| line < to);
@@ -77,43 +77,40 @@ pub fn strip(app: App, screen: screen::Handle) -> AnyView {
     view! {
         <svg class="log-strip" viewBox="0 0 12 400" preserveAspectRatio="none" aria-hidden="true" on:click=on_click>{layers}</svg>
     }
-    .into_any()
 }
 
-pub fn timeline(app: App) -> AnyView {
-    let model = app.viewer.model;
+#[component]
+pub fn Timeline() -> impl IntoView {
+    let viewer @ Viewer { model, .. } = expect_context();
     let periods = RwSignal::<Vec<Period>>::default();
     let read_log = move || model.with(|model| model.log.id.filter(|_| !model.log.is_loading));
     controls::on_change(read_log, move |&log| {
         let steps = log.map(|_| timeline::of_steps(model.read_untracked().log.steps())).unwrap_or_default();
-        if let Some(log) = log.filter(|&log| steps.len() < 2 && app.has_text(log)) {
-            let failure = app.log(log, |log| log.failures.first().map(|failure| failure.line)).flatten();
+        if let Some(log) = log.filter(|&log| steps.len() < 2 && viewer.results.has_text(log)) {
+            let failure = viewer.results.log(log, |log| log.failures.first().map(|failure| failure.line)).flatten();
             spawn_local(async move {
-                let moments = app.ask(Times { log }).await.unwrap_or_default();
-                if untrack(read_log) == Some(log) && moments.len() > 2 {
+                let moments = viewer.analyser.ask(Times { log }).await.unwrap_or_default();
+                if !model.is_disposed() && untrack(read_log) == Some(log) && moments.len() > 2 {
                     periods.try_set(timeline::of_moments(&moments, failure));
                 }
             });
         }
         periods.set(steps);
     });
-    ui::live(move || {
-        let periods = periods.get();
-        let total = periods.iter().fold(0, |total: u64, period| total.saturating_add(period.ms));
-        if total == 0 {
-            return ui::nothing();
-        }
-        let bars: Vec<_> = periods.into_iter().map(|period| bar(app, period, total)).collect();
-        view! {
+    move || {
+        let total = periods.read().iter().fold(0, |total: u64, period| total.saturating_add(period.ms));
+        (total > 0).then(|| view! {
             <div class="timeline" role="group" aria-label="Timeline">
-                {ui::block("timeline-bars", bars)}{ui::text("viewer-count", duration(total))}
+                <div class="timeline-bars">{periods.get().into_iter().map(|period| view! { <Bar period total /> }).collect_view()}</div>
+                <span class="viewer-count">{duration(total)}</span>
             </div>
-        }
-        .into_any()
-    })
+        })
+    }
 }
 
-fn bar(app: App, Period { name, span, ms, failed }: Period, total: u64) -> AnyView {
+#[component]
+fn Bar(period: Period, total: u64) -> impl IntoView {
+    let (viewer, Period { name, span, ms, failed }): (Viewer, _) = (expect_context(), period);
     let (time, verdict) = (duration(ms), if failed { "Failed: " } else { "" });
     let name = if name.is_empty() {
         format!("Lines {}–{}", format::number(span.first), format::number(span.last))
@@ -122,7 +119,7 @@ fn bar(app: App, Period { name, span, ms, failed }: Period, total: u64) -> AnyVi
     };
     let label = format!("{verdict}{time} · {name}");
     let go = move |_| {
-        history::visit(app, &|model| {
+        history::visit(viewer, &|model| {
             let failure = model.log.failures.at_or_after(span.first).filter(|&line| failed && line <= span.last);
             model.go(failure.unwrap_or(span.first));
         });
@@ -139,8 +136,7 @@ fn bar(app: App, Period { name, span, ms, failed }: Period, total: u64) -> AnyVi
             aria-label=label.clone()
             on:click=go
         >
-            {ui::text("", label.clone())}
+            <span>{label.clone()}</span>
         </button>
     }
-    .into_any()
 }

@@ -13,8 +13,8 @@ use super::layout::rows::Row;
 use super::lines::Cache;
 use super::list::List;
 use super::row::{self, Look};
-use super::{clipboard, controls, keys};
-use crate::app::{App, browser, ui};
+use super::{Viewer, clipboard, keys};
+use crate::app::browser;
 use crate::limits::{GAP_STEP_LINES, SCROLL_REST_MS};
 use crate::protocol::{LogId, Problem};
 use crate::report::Span;
@@ -44,46 +44,54 @@ impl Drop for Screen {
     }
 }
 
-pub fn open(app: App) -> (AnyView, Handle) {
+pub fn open(viewer: Viewer) -> (NodeRef<Div>, Handle) {
     let (node, screen) = (NodeRef::<Div>::new(), StoredValue::new_local(None));
     let is_due = StoredValue::new(false);
-    ui::effect(move || {
-        app.viewer.model.track();
+    Effect::new(move || {
+        viewer.model.track();
         if let Some(scroller) = node.get().filter(|_| screen.read_value().is_none()) {
-            screen.set_value(Some(attach(app, screen, scroller.into())));
+            screen.set_value(Some(attach(viewer, screen, scroller.into())));
         }
         if is_due.get_value() {
             return;
         }
-        if !app.busy.get_untracked() {
-            return draw(app, screen, false);
+        if !viewer.analyser.busy.get_untracked() {
+            return draw(viewer, screen, false);
         }
         // During a load the failures come first, and many changes make one drawing.
         is_due.set_value(true);
         spawn_local(async move {
             browser::painted().await;
             is_due.try_set_value(false);
-            draw(app, screen, false);
+            draw(viewer, screen, false);
         });
     });
-    (controls::region("log", "Log lines", node), screen)
+    (node, screen)
 }
 
-fn attach(app: App, screen: Handle, scroller: HtmlElement) -> Screen {
+/// The lines whose text is selected, and whether an end of that has scrolled out of the document.
+pub fn dragged_lines(screen: Handle) -> Option<(Span, bool)> {
+    let (selection, screen) = (row::text_selection()?, screen.try_read_value()?);
+    let list = &screen.as_ref()?.list;
+    let (one, other) = (list.row_of(&selection.anchor_node()?)?, list.row_of(&selection.focus_node()?)?);
+    Some((Span { first: one.0.line().min(other.0.line()), last: one.0.line().max(other.0.line()) }, one.1 || other.1))
+}
+
+fn attach(viewer: Viewer, screen: Handle, scroller: HtmlElement) -> Screen {
     let on = |target, name, handler: Box<dyn Fn(&Event)>| {
         EventListener::new_with_options(target, name, EventListenerOptions::enable_prevent_default(), handler)
     };
     let page = document();
     let listeners = vec![
-        on(&scroller, "scroll", Box::new(move |_| draw(app, screen, false))),
-        on(&scroller, "click", Box::new(move |event| _ = click(app, screen, event.unchecked_ref()))),
+        on(&scroller, "scroll", Box::new(move |_| draw(viewer, screen, false))),
+        on(&scroller, "click", Box::new(move |event| _ = click(viewer, screen, event.unchecked_ref()))),
         on(&scroller, "mousedown", Box::new(spare_text)),
-        on(&scroller, "keydown", Box::new(move |event| keys::in_list(app, screen, event.unchecked_ref()))),
-        on(&page, "copy", Box::new(move |event| _ = clipboard::intercept(app, screen, event))),
+        on(&scroller, "keydown", Box::new(move |event| keys::in_list(viewer, screen, event.unchecked_ref()))),
+        on(&page, "copy", Box::new(move |event| _ = clipboard::intercept(viewer, screen, event))),
     ];
     let on_resize = Closure::<dyn Fn()>::new(move || {
         screen.try_update_value(|screen| screen.iter_mut().for_each(|it| it.height = it.list.height()));
-        app.viewer.model.notify();
+        viewer.model.notify();
     });
     let resizing = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok();
     resizing.iter().for_each(|observer| observer.observe(&scroller));
@@ -104,11 +112,11 @@ fn attach(app: App, screen: Handle, scroller: HtmlElement) -> Screen {
     }
 }
 
-fn draw(app: App, handle: Handle, settle: bool) {
+fn draw(viewer: Viewer, handle: Handle, settle: bool) {
     let Some(mut screen) = handle.try_write_value() else { return };
     let Some(screen) = screen.as_mut() else { return };
     let (list, cache) = (&mut screen.list, &mut screen.cache);
-    let mut model = app.viewer.model.write_untracked();
+    let mut model = viewer.model.write_untracked();
 
     list.follow_scroll(&model.rows);
     if std::mem::replace(&mut screen.shape, (model.log.id, model.prefixes)) != screen.shape {
@@ -122,7 +130,7 @@ fn draw(app: App, handle: Handle, settle: bool) {
     let bookmarks = model.bookmarked();
     let look = |row: Row| Look::of(row, &model, &bookmarks, cache.get(&model, row.line()));
     let has_drifted = list.draw(&model.rows, &look, settle);
-    screen.rest = has_drifted.then(|| Timeout::new(SCROLL_REST_MS, move || draw(app, handle, true)));
+    screen.rest = has_drifted.then(|| Timeout::new(SCROLL_REST_MS, move || draw(viewer, handle, true)));
 
     model.owes_sideways |= matches!(jump, Some(Jump::Show(_)));
     if model.owes_sideways && cache.is_current(&model, model.cursor) {
@@ -136,24 +144,24 @@ fn draw(app: App, handle: Handle, settle: bool) {
     }
     if let Some((top, _)) = list.top() {
         model.top = top.line();
-        app.viewer.history.write_value().note(&model, top);
+        viewer.history.write_value().note(&model, top);
     }
     if let Some((question, edition)) = cache.question(&model, list.window(&model.rows)) {
         let asked = question.spans.clone();
         spawn_local(async move {
-            let answer = app.ask(question).await;
+            let answer = viewer.analyser.ask(question).await;
             handle.try_update_value(|screen| {
                 let Some(screen) = screen else { return };
-                let is_shown = untrack(|| app.shown_log()) == edition.log;
+                let is_shown = untrack(|| viewer.navigation.shown.get()) == edition.log;
                 if let Err(problem) = &answer
                     && is_shown
                     && screen.problem.replace(problem.clone()).as_ref() != Some(problem)
                 {
-                    app.alert(problem.clone());
+                    viewer.messages.alert(problem.clone());
                 }
                 screen.cache.answer(&asked, &edition, answer.unwrap_or_default());
             });
-            draw(app, handle, false);
+            draw(viewer, handle, false);
         });
     }
 }
@@ -169,18 +177,19 @@ fn spare_text(event: &Event) {
     }
 }
 
-fn click(app: App, screen: Handle, event: &MouseEvent) -> Option<()> {
+fn click(viewer: Viewer, screen: Handle, event: &MouseEvent) -> Option<()> {
     let target = target(event)?;
     let action = target.get_attribute(row::ACTION)?;
     let mut screen = screen.write_value();
     let list = &mut screen.as_mut()?.list;
     let (row, _) = list.row_of(&target)?;
-    let mut model = app.viewer.model.write();
+    let mut model = viewer.model.write();
     match (row, action.as_str()) {
         (Row::Line(line), row::OPEN_LINE) => {
             model.cursor = line;
-            app.viewer.shows_line.set(true);
+            viewer.shows_line.set(true);
         }
+        (Row::Line(line), _) if event.alt_key() => viewer.toggle_bookmark(line),
         (Row::Line(line), _) => {
             row::text_selection().map(|selection| selection.remove_all_ranges());
             list.scroller.focus().ok();
@@ -203,9 +212,7 @@ fn click(app: App, screen: Handle, event: &MouseEvent) -> Option<()> {
 }
 
 fn select(model: &mut Model, line: u64, event: &MouseEvent) {
-    if event.alt_key() {
-        model.toggle_bookmark(line);
-    } else if model.selection == Some(Span::line(line)) {
+    if model.selection == Some(Span::line(line)) {
         model.selection = None;
     } else {
         model.select(line, event.shift_key());

@@ -8,7 +8,7 @@ use crate::export::masked_log;
 use crate::limits::{HISTORY_CHARS, HISTORY_FAILURES, HISTORY_LINES, HISTORY_STEPS};
 use crate::link;
 use crate::report::format::clip;
-use crate::report::{Failure, LogReport, Masking, Outcome, Role, Tolerance};
+use crate::report::{Choice, Failure, LogReport, Masking, Outcome, Role, Tolerance};
 use crate::triage::stored::rekey;
 
 /// The version of an entry and of the file. A new field needs no new version.
@@ -110,9 +110,19 @@ fn cut_down(failure: &Failure) -> Failure {
 }
 
 /// The file that holds these entries, each given as it is stored.
-pub fn export(stored: &[String]) -> String {
+pub fn export(stored: &[String], choices: &[Choice]) -> String {
     let stored: Vec<_> = stored.iter().map(|entry| masked_again(entry).unwrap_or_else(|| entry.clone())).collect();
-    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"entries\":[\n{}\n]}}\n", stored.join(",\n"))
+    let (entries, choices) = (stored.join(",\n"), serde_json::to_string(choices).unwrap_or_default());
+    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"choices\":{choices},\"entries\":[\n{entries}\n]}}\n")
+}
+
+/// The merges and splits of an exported file. One from release 1 has none.
+pub fn import_choices(text: &str) -> Vec<Choice> {
+    #[derive(Deserialize)]
+    struct File {
+        choices: Vec<Choice>,
+    }
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map(|file: File| file.choices).unwrap_or_default()
 }
 
 /// A stored entry with today's rules applied, which mask more than those that it was stored with.

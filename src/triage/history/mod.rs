@@ -9,7 +9,7 @@ mod tests;
 
 use std::collections::{HashMap, HashSet};
 
-pub use entry::{Entry, export, import};
+pub use entry::{Entry, export, import, import_choices};
 use flaky::Passes;
 
 use super::group::{fingerprints, join_and_choose};

@@ -98,7 +98,7 @@ fn only_a_pass_of_the_same_job_on_the_same_commit_is_evidence() {
 fn an_export_reads_back_and_holds_no_secret() {
     let token = format!("ghp_{}", "a1B2c3D4e".repeat(4));
     let entry = Entry::new(&analyze("a", format!("error: push with {token} failed").as_bytes()), NOW).unwrap();
-    let file = export(&[entry.to_json(), "{\"version\": 1}".into()]);
+    let file = export(&[entry.to_json(), "{\"version\": 1}".into()], &[]);
     assert!(!file.contains(&token));
     assert_eq!(import(&file), Ok((vec![entry], 1)));
     assert!(import(&file[..40]).unwrap_err().contains("not whole JSON"));

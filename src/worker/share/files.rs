@@ -10,7 +10,7 @@ use super::sentence;
 use crate::export;
 use crate::export::saved::{self, Section};
 use crate::protocol::share::{Draft, Format, Save, Saved};
-use crate::protocol::{Event, Handle, Problem};
+use crate::protocol::{Handle, Problem};
 use crate::report::{Extent, Shared};
 use crate::worker::viewer::{Chunks, Text};
 use crate::worker::{Call, Load, breathe};
@@ -66,13 +66,7 @@ fn unsaved() -> Problem {
 /// Adds a saved report's logs to those that are open, with their failures as the sender saw them.
 pub async fn open_saved(name: &str, file: impl Read, load: &Load) {
     match read(file, load).await {
-        Ok(Some((Shared { report, mut view, left_out }, texts))) => {
-            let first = load.worker.log_ids().len();
-            load.adopt(report, texts);
-            view.log += first;
-            view.bookmarks.iter_mut().for_each(|bookmark| bookmark.log += first);
-            load.worker.emit(Event::Reopened(view, left_out));
-        }
+        Ok(Some((shared, texts))) => load.adopt(shared, texts),
         Ok(None) => {}
         Err(error) => load.problem(Problem::new(format!("{name} could not be opened"), sentence(error))),
     }

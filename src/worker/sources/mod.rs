@@ -12,7 +12,6 @@ use js_sys::Array;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, File};
 
-use super::kept::Members;
 use super::{Call, Load};
 use crate::protocol::sources::{Input, Leftovers, SetTokens, Token};
 use crate::protocol::{Event, Handle, LogId, Problem};
@@ -26,7 +25,6 @@ pub struct State {
     tokens: RefCell<Vec<Token>>,
     /// Each fetched log with its source and part, by which a later fetch replaces it.
     fetched: RefCell<Vec<((String, String), LogId)>>,
-    pub(super) members: Members,
 }
 
 pub async fn open(input: Input, load: &Load) {
@@ -55,10 +53,7 @@ async fn open_files(intake: &Intake<'_>, source: Option<String>) -> Leftovers {
     let mut offers = Vec::new();
     for (name, parts) in unpack::arrange(files) {
         let named = Named { found: name.contains('/'), name, source: source.clone(), note: None };
-        let earlier = intake.logs.borrow().len();
         let Ok(links) = intake.read_blob(&named, &join(&parts)).await else { break };
-        let worker = &intake.load.worker;
-        worker.sources.members.unpacked(worker, parts[0], &intake.logs.borrow()[earlier..]);
         // In a heap of logs, the links would be a heap too.
         if intake.load.files.len() == 1 {
             offers.extend(links.iter().filter_map(|url| service::offer(url)));

@@ -1,43 +1,37 @@
-//! Merges and splits, two occurrences side by side, and the choice of a baseline.
+//! Merges and splits, and two occurrences side by side.
 
-use std::rc::Rc;
-
-use super::out_of_date;
+use super::{Settings, out_of_date, settle};
 use crate::engine::text::Line;
-use crate::limits::{CHOICES, COMPARED_LINES, LINE_BYTES};
-use crate::protocol::triage::{Choose, Compare, SetBaseline, Undo};
+use crate::limits::{COMPARED_LINES, LINE_BYTES};
+use crate::protocol::triage::{Compare, Correct, Refresh};
 use crate::protocol::{Handle, Problem};
-use crate::report::{Choice, ComparedRow, Evidence, Member, Span};
-use crate::triage::baseline::Lines;
+use crate::report::{ComparedRow, Evidence, Member, Span};
 use crate::triage::compare::compare;
-use crate::worker::viewer::Chunks;
-use crate::worker::{Call, breathe};
+use crate::worker::Call;
+use crate::workspace::Correction;
 
-impl Handle<Choose> for Call {
-    async fn handle(&self, Choose(choice): Choose) -> Result<(), Problem> {
-        let change = |settings: &mut super::Settings| {
-            settings.choices.push(choice.clone());
-            settings.choices.drain(..settings.choices.len().saturating_sub(CHOICES));
+impl Handle<Correct> for Call {
+    async fn handle(&self, Correct(corrections): Correct) -> Result<(), Problem> {
+        let correct = |settings: &mut Settings| {
+            for correction in &corrections {
+                match correction {
+                    Correction::Remember(choice) => settings.remember(choice.clone()),
+                    Correction::Forget(choice) => {
+                        let last = settings.choices.iter().rposition(|other| other == choice);
+                        last.map(|index| settings.choices.remove(index));
+                    }
+                }
+            }
         };
-        self.triage.change_settings(change).await;
+        self.triage.change_settings(correct).await;
         self.publish();
         Ok(())
     }
 }
 
-impl Handle<Undo> for Call {
-    async fn handle(&self, _: Undo) -> Result<(), Problem> {
-        let Some(last) = self.report().choices.last().cloned() else { return Ok(()) };
-        let drop_last = |choices: &mut Vec<Choice>| {
-            if let Some(index) = choices.iter().rposition(|choice| *choice == last) {
-                choices.remove(index);
-            }
-        };
-        if self.triage.settings.borrow().choices.contains(&last) {
-            self.triage.change_settings(|settings| drop_last(&mut settings.choices)).await;
-        } else {
-            drop_last(&mut self.triage.link.borrow_mut().choices);
-        }
+impl Handle<Refresh> for Call {
+    async fn handle(&self, _: Refresh) -> Result<(), Problem> {
+        settle(self).await;
         self.publish();
         Ok(())
     }
@@ -71,28 +65,4 @@ async fn occurrence_lines(call: &Call, (member, index): (Member, usize)) -> Resu
         lines.sort_by_key(|line| line.line);
     }
     Ok(lines)
-}
-
-impl Handle<SetBaseline> for Call {
-    async fn handle(&self, SetBaseline(logs): SetBaseline) -> Result<(), Problem> {
-        let mut lines = Lines::default();
-        for log in &logs {
-            let mut of_log = Lines::default();
-            let mut chunks = Chunks::new(&self.text(*log)?.blob());
-            while let Some(chunk) = chunks.next().await? {
-                for part in chunk.chunks(LINE_BYTES * 4) {
-                    of_log.push(part);
-                    breathe().await;
-                }
-            }
-            of_log.end_log();
-            lines.absorb(of_log);
-        }
-        let lines = Rc::new(lines);
-        let shared = lines.clone();
-        self.viewer.set_novelty((!logs.is_empty()).then(|| Rc::new(move |raw: &[u8]| shared.is_new(raw)) as _));
-        self.triage.baseline.replace((logs, lines));
-        self.publish();
-        Ok(())
-    }
 }

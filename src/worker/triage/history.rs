@@ -7,7 +7,7 @@ use futures::lock::MutexGuard;
 use js_sys::Date;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{State, Store, Trouble, attached_text};
+use super::{Settings, State, Store, Trouble, attached_text};
 use crate::engine::redact::Redactor;
 use crate::limits::{HISTORY_AWAITED_BYTES, TRIAGE_ROWS};
 use crate::protocol::triage::{
@@ -16,7 +16,7 @@ use crate::protocol::triage::{
 use crate::protocol::{Handle, LogId, Problem};
 use crate::report::format::count;
 use crate::report::{Failure, Masking, Role, Seen};
-use crate::triage::history::{Entry, History, export, import};
+use crate::triage::history::{Entry, History, export, import, import_choices};
 use crate::triage::known::Rules;
 use crate::worker::share::survey;
 use crate::worker::{Call, Worker};
@@ -81,7 +81,7 @@ impl Memory {
 
 /// Adds logs that were loaded together, and are in the last report, to the history.
 pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
-    if worker.triage.restoring.take() || worker.triage.settings.borrow().history_off {
+    if worker.triage.settings.borrow().history_off {
         return;
     }
     let (report, logs, added) = (worker.report(), logs.iter().collect::<HashSet<_>>(), now());
@@ -115,7 +115,7 @@ pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
 /// The remembered failures that `rules` match. `ours` are those that they are meant for.
 pub(super) async fn caught(worker: &Worker, rules: &Rules, ours: &[&Failure]) -> Vec<Caught> {
     let (memory, report) = (memory(&worker.triage).await, worker.report());
-    let past = memory.history.at(now(), &worker.triage.choices());
+    let past = memory.history.at(now(), &worker.choices());
     let mut loaded: HashMap<&str, usize> = HashMap::new();
     for failure in report.logs.iter().flat_map(|log| &log.failures) {
         *loaded.entry(&failure.fingerprint).or_default() += 1;
@@ -143,11 +143,12 @@ impl Handle<Recollect> for Call {
             let (report, mut loaded, now) = (self.report(), History::default(), now());
             report.logs.iter().filter_map(|log| Entry::new(log, now)).for_each(|entry| loaded.add(entry));
             let flaky = |seen: Seen| Seen { fingerprint: seen.fingerprint, flaky: seen.flaky, ..Seen::default() };
-            loaded.at(now, &state.choices()).recall(&report).into_iter().map(flaky).collect()
+            loaded.at(now, &self.choices()).recall(&report).into_iter().map(flaky).collect()
         } else {
-            memory(state).await.history.at(now(), &state.choices()).recall(&self.report())
+            memory(state).await.history.at(now(), &self.choices()).recall(&self.report())
         };
-        Ok(Recollection { seen, storage_problem: state.trouble.get().map(|trouble| trouble.describe().to_owned()) })
+        let storage_problem = state.trouble.get().map(|trouble| trouble.describe().to_owned());
+        Ok(Recollection { seen, storage_problem, stale_lists: state.stale_lists.borrow().clone() })
     }
 }
 
@@ -155,7 +156,7 @@ impl Handle<ListHistory> for Call {
     async fn handle(&self, ListHistory(sought): ListHistory) -> Result<HistoryPage, Problem> {
         self.triage.read_settings().await;
         let memory = memory(&self.triage).await;
-        let past = memory.history.at(now(), &self.triage.choices());
+        let past = memory.history.at(now(), &self.choices());
         let mut rows = past.all();
         let mut summary =
             format!("{} from {}", count(rows.len() as u64, "failure"), count(memory.history.len() as u64, "log"));
@@ -179,9 +180,17 @@ impl Handle<ChangeHistory> for Call {
         match change {
             ChangeHistory::Switch(on) => state.change_settings(|settings| settings.history_off = !on).await,
             ChangeHistory::Import => {
-                let imported = import(&attached_text(self).await?);
+                let text = attached_text(self).await?;
+                let imported = import(&text);
                 let (entries, damaged) =
                     imported.map_err(|advice| Problem::new("The file was not imported", advice))?;
+                let choices = import_choices(&text);
+                let restore = |settings: &mut Settings| {
+                    let own = settings.choices.clone();
+                    choices.iter().filter(|choice| !own.contains(choice)).for_each(|it| settings.remember(it.clone()));
+                };
+                state.change_settings(restore).await;
+                self.publish();
                 let given = entries.len();
                 let added = memory(state).await.add(state, entries).await;
                 let repeated =
@@ -210,6 +219,7 @@ impl Handle<ExportHistory> for Call {
         let memory = memory(&self.triage).await;
         let mut entries = async { Store::open().await?.entries(None).await }.await.unwrap_or_default();
         entries.extend(memory.unsaved.iter().map(|(_, entry)| entry.clone()));
-        Ok(export(&entries))
+        self.triage.read_settings().await;
+        Ok(export(&entries, &self.triage.settings.borrow().choices))
     }
 }

@@ -1,15 +1,19 @@
 //! The user's known issues: their own, and lists that follow an address.
 
+use std::pin::pin;
 use std::rc::Rc;
 
+use futures::future::{Either, join_all, select};
+use gloo::timers::future::TimeoutFuture;
+use js_sys::Date;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{Settings, attached_text, settle};
-use crate::limits::{OWN_RULE_BYTES, TRIAGE_FILE_BYTES};
-use crate::protocol::triage::{ChangeKnown, Changed, ExportKnown, ListKnown, Listed};
+use crate::limits::{LIST_WAIT_SECONDS, OWN_RULE_BYTES, TRIAGE_FILE_BYTES};
+use crate::protocol::triage::{ChangeKnown, Changed, ExportKnown, ListKnown, Listed, StaleList};
 use crate::protocol::{Handle, Problem};
 use crate::report::KnownIssue;
-use crate::report::format::count;
+use crate::report::format::{count, host};
 use crate::triage::known::{as_list, read_usable};
 use crate::worker::viewer::Chunks;
 use crate::worker::{Call, Worker, sources};
@@ -50,15 +54,31 @@ impl Handle<ChangeKnown> for Call {
                     let issues = &mut list(settings, None).issues;
                     let is_replaced =
                         |issue: &KnownIssue| old.iter().chain(&new).any(|it| it.looks_for_the_same(issue));
+                    // A second draft of a saved rule does not take away what it was called.
+                    let saved = issues.iter().find(|issue| old.is_none() && is_replaced(issue)).cloned();
+                    let (title, url) = saved.map(|saved| (saved.title, saved.url)).unwrap_or_default();
+                    let new =
+                        new.clone().map(|new| KnownIssue { title: new.title.or(title), url: new.url.or(url), ..new });
                     let place = issues.iter().position(is_replaced).unwrap_or(issues.len());
                     issues.retain(|issue| !is_replaced(issue));
-                    issues.splice(place..place, new.clone());
+                    issues.splice(place..place, new);
                 };
                 state.change_settings(replace).await;
                 Changed::default()
             }
             ChangeKnown::RemoveList(url) => {
                 state.change_settings(|settings| settings.known.retain(|list| list.url.as_ref() != Some(&url))).await;
+                state.stale_lists.borrow_mut().retain(|stale| stale.url != url);
+                Changed::default()
+            }
+            ChangeKnown::Restore(removed) => {
+                let restore = |settings: &mut Settings| {
+                    let list = list(settings, removed.url.as_deref());
+                    list.issues.retain(|issue| !removed.issues.contains(issue));
+                    list.issues.extend(removed.issues.clone());
+                    list.loaded = removed.loaded;
+                };
+                state.change_settings(restore).await;
                 Changed::default()
             }
         };
@@ -71,7 +91,7 @@ impl Handle<ChangeKnown> for Call {
 /// The list with this address, or the user's own. It is made if need be.
 fn list<'a>(settings: &'a mut Settings, url: Option<&str>) -> &'a mut Listed {
     let index = settings.known.iter().position(|list| list.url.as_deref() == url).unwrap_or_else(|| {
-        settings.known.push(Listed { url: url.map(str::to_owned), issues: Vec::new() });
+        settings.known.push(Listed { url: url.map(str::to_owned), ..Listed::default() });
         settings.known.len() - 1
     });
     &mut settings.known[index]
@@ -102,9 +122,16 @@ async fn add(worker: &Worker, text: &str) -> Result<Changed, Problem> {
 }
 
 async fn follow(worker: &Worker, url: &str) -> Result<Changed, Problem> {
-    let (issues, problems) = usable(&sources::fetch_text(worker, url, TRIAGE_FILE_BYTES).await?)?;
-    worker.triage.change_settings(|settings| list(settings, Some(url)).issues.clone_from(&issues)).await;
-    Ok(Changed { summary: format!("Loaded {}.", count(issues.len() as u64, "known issue")), problems })
+    let fetched = pin!(sources::fetch_text(worker, url, TRIAGE_FILE_BYTES));
+    let Either::Left((text, _)) = select(fetched, TimeoutFuture::new(LIST_WAIT_SECONDS * 1000)).await else {
+        let title = format!("{} did not answer in {LIST_WAIT_SECONDS} seconds", host(url));
+        return Err(Problem::new(title, "Try again later, or save the list and add the file."));
+    };
+    let (issues, problems) = usable(&text?)?;
+    let fresh = Listed { url: Some(url.to_owned()), issues, loaded: Some(Date::now() as i64) };
+    worker.triage.change_settings(|settings| list(settings, Some(url)).clone_from(&fresh)).await;
+    worker.triage.stale_lists.borrow_mut().retain(|stale| stale.url != url);
+    Ok(Changed { summary: format!("Loaded {}.", count(fresh.issues.len() as u64, "known issue")), problems })
 }
 
 /// Fetches the followed lists again, once a visit and in the background. One that cannot be read stays as it was.
@@ -112,14 +139,17 @@ pub fn refresh_lists_once(worker: &Rc<Worker>) {
     if worker.triage.lists_refreshed.replace(true) {
         return;
     }
-    let (worker, before) = (worker.clone(), worker.triage.settings.borrow().known.clone());
+    let (worker, lists) = (worker.clone(), worker.triage.settings.borrow().known.clone());
     spawn_local(async move {
-        for url in before.iter().filter_map(|list| list.url.as_ref()) {
-            follow(&worker, url).await.ok();
-        }
-        if worker.triage.settings.borrow().known != before {
+        let refresh = async |list: &Listed| {
+            let Some(url) = &list.url else { return };
+            if let Err(problem) = follow(&worker, url).await {
+                let stale = StaleList { url: url.clone(), why: problem.title, loaded: list.loaded };
+                worker.triage.stale_lists.borrow_mut().push(stale);
+            }
             settle(&worker).await;
             worker.publish();
-        }
+        };
+        join_all(lists.iter().map(refresh)).await;
     });
 }

@@ -1,5 +1,6 @@
 //! Turns the open logs into the page's report: labels known issues, compares with the baseline, and groups.
 
+mod derived;
 mod groups;
 mod history;
 mod known;
@@ -22,11 +23,11 @@ use store::{Settings, Store, Trouble};
 use super::viewer::{Chunks, Text};
 use super::{Call, Worker, breathe};
 use crate::limits::{OWN_RULE_BYTES, TRIAGE_FILE_BYTES};
+use crate::protocol::triage::StaleList;
 use crate::protocol::{LogId, Problem};
-use crate::report::{Baseline, Choice, KnownIssue, LogReport, Report};
-use crate::triage::baseline::{self, Lines};
-use crate::triage::group_with;
+use crate::report::{Baseline, Choice, Confidence, KnownIssue, LogReport, Report};
 use crate::triage::known::{Findings, Rules, Scan, label, label_excerpt};
+use crate::triage::{baseline, chosen, group_with};
 
 #[derive(Default)]
 pub struct State {
@@ -36,19 +37,17 @@ pub struct State {
     /// The known issues of `settings`, compiled.
     rules: RefCell<Arc<Rules>>,
     findings: RefCell<HashMap<LogId, Findings>>,
-    baseline: RefCell<(Vec<LogId>, Rc<Lines>)>,
-    link: RefCell<FromLink>,
+    derived: derived::Derived,
+    received: RefCell<Vec<Received>>,
     history: Mutex<history::Memory>,
-    /// Set while the next load only brings back what a reload dropped.
-    restoring: Cell<bool>,
     lists_refreshed: Cell<bool>,
+    stale_lists: RefCell<Vec<StaleList>>,
     /// Counts the previews of rules, so that each can tell when it is out of date.
     previews: Cell<u32>,
 }
 
-/// What the open link brought. It holds while the link is open, and is never stored.
-#[derive(Default)]
-struct FromLink {
+/// What a link or a saved report brought. It holds while that is open, and is never stored.
+struct Received {
     logs: Vec<LogId>,
     choices: Vec<Choice>,
     baseline: Option<Baseline>,
@@ -65,26 +64,21 @@ impl State {
     }
 
     pub fn adopt(&self, report: &Report, logs: &[LogId]) {
-        self.link.replace(FromLink {
+        let mut received = self.received.borrow_mut();
+        received.retain(|earlier| earlier.logs != logs);
+        received.push(Received {
             logs: logs.to_vec(),
             choices: report.choices.clone(),
             baseline: report.baseline.clone(),
         });
     }
 
-    /// Keeps the next load out of the history, which has it already or has been erased since.
-    pub fn expect_restore(&self) {
-        self.restoring.set(true);
-    }
-
-    fn choices(&self) -> Vec<Choice> {
-        [self.link.borrow().choices.as_slice(), &self.settings.borrow().choices].concat()
-    }
-
     fn use_settings(&self, settings: Settings) {
-        if self.settings.borrow().known != settings.known {
-            let issues: Vec<KnownIssue> = settings.known.iter().flat_map(|list| list.issues.clone()).collect();
-            self.rules.replace(Arc::new(Rules::new(&issues).0));
+        let issues = |settings: &Settings| -> Vec<KnownIssue> {
+            settings.known.iter().flat_map(|list| list.issues.clone()).collect()
+        };
+        if issues(&self.settings.borrow()) != issues(&settings) {
+            self.rules.replace(Arc::new(Rules::new(&issues(&settings)).0));
         }
         self.settings.replace(settings);
     }
@@ -112,11 +106,12 @@ impl State {
     }
 }
 
-/// Brings the matches of every finished log up to date with the stored rules. Call it before a final report.
+/// Brings every finished log up to date with the workspace and the stored rules. Call it before a final report.
 pub async fn settle(worker: &Rc<Worker>) {
     let state = &worker.triage;
     state.read_settings().await;
     known::refresh_lists_once(worker);
+    derived::catch_up(worker).await;
     loop {
         let rules = state.rules.borrow().clone();
         let stale = state.findings.borrow().iter().find(|(_, findings)| !findings.are_of(&rules)).map(|(log, _)| *log);
@@ -149,47 +144,53 @@ async fn scan_again(text: &Text, rules: Arc<Rules>, wanted: impl Fn() -> bool) -
     Ok(scan.finish())
 }
 
-pub fn group(worker: &Worker, mut logs: Vec<LogReport>) -> Report {
-    let (state, ids) = (&worker.triage, worker.log_ids());
-    forget_closed(worker, &ids);
-    for (log, id) in logs.iter_mut().zip(&ids) {
+impl Worker {
+    /// The merges and splits in force: those of received reports, then the user's own.
+    fn choices(&self) -> Vec<Choice> {
+        let (received, settings) = (self.triage.received.borrow(), self.triage.settings.borrow());
+        let theirs = received.iter().flat_map(|received| &received.choices);
+        let suspended = &self.logs.arrangement.borrow().suspended;
+        theirs.chain(&settings.choices).filter(|choice| !suspended.contains(choice)).cloned().collect()
+    }
+}
+
+/// `ids` are those of `logs`.
+pub fn group(worker: &Worker, mut logs: Vec<LogReport>, ids: &[LogId]) -> Report {
+    let state = &worker.triage;
+    state.findings.borrow_mut().retain(|log, _| worker.logs.is_open(*log));
+    state.received.borrow_mut().retain(|received| received.logs.iter().any(|log| worker.logs.is_open(*log)));
+    for (log, id) in logs.iter_mut().zip(ids) {
+        if let Some((span, made)) = state.derived.causes.borrow().get(id) {
+            chosen::promote(log, *span, made);
+        }
         match state.findings.borrow().get(id) {
             Some(findings) => label(log, findings),
-            None if state.link.borrow().logs.contains(id) => label_excerpt(log, &state.rules.borrow()),
+            None if state.received.borrow().iter().any(|received| received.logs.contains(id)) => {
+                label_excerpt(log, &state.rules.borrow());
+            }
             None => {}
         }
     }
 
     // The baseline's logs stay in the report, for the viewer, but have no part in its groups.
-    let (base_ids, lines) = &*state.baseline.borrow();
-    let in_base = |index: &usize| base_ids.contains(&ids[*index]);
+    let (base_logs, lines) = &*state.derived.baseline.borrow();
+    let in_base = |index: &usize| base_logs.iter().any(|(log, _)| *log == ids[*index]);
     let (base_places, places): (Vec<usize>, Vec<usize>) = (0..logs.len()).partition(in_base);
     let mut take = |places: &[usize]| places.iter().map(|place| std::mem::take(&mut logs[*place])).collect::<Vec<_>>();
     let (base, mut compared) = (take(&base_places), take(&places));
-    let summary = (!base.is_empty()).then(|| baseline::compare(&mut compared, &base, lines, &state.choices()));
+    let summary = (!base.is_empty()).then(|| baseline::compare(&mut compared, &base, lines, &worker.choices()));
+    // The baseline does not demote what the user has chosen.
+    compared.iter_mut().for_each(|log| log.failures.sort_by_key(|failure| failure.confidence != Confidence::Chosen));
 
-    let mut report = group_with(compared, &state.choices());
+    let mut report = group_with(compared, &worker.choices());
     report.groups.iter_mut().flat_map(|group| &mut group.members).for_each(|member| member.log = places[member.log]);
     for (place, log) in places.iter().zip(report.logs.drain(..)).chain(base_places.iter().zip(base)) {
         logs[*place] = log;
     }
     let baseline =
         summary.map(|summary| Baseline { gone: if places.is_empty() { Vec::new() } else { summary.gone }, ..summary });
-    Report { logs, baseline: baseline.or(state.link.borrow().baseline.clone()), ..report }
-}
-
-fn forget_closed(worker: &Worker, open: &[LogId]) {
-    let state = &worker.triage;
-    // Ids only grow, and logs are only added at the end.
-    let is_open = |log: &LogId| open.binary_search(log).is_ok();
-    state.findings.borrow_mut().retain(|log, _| is_open(log));
-    if !state.link.borrow().logs.iter().any(is_open) {
-        state.link.take();
-    }
-    if !state.baseline.borrow().0.iter().all(is_open) {
-        state.baseline.take();
-        worker.viewer.set_novelty(None);
-    }
+    let theirs = || state.received.borrow().iter().find_map(|received| received.baseline.clone());
+    Report { logs, baseline: baseline.or_else(theirs), ..report }
 }
 
 /// The text of the file beside a question, whatever its encoding.

@@ -23,7 +23,10 @@ impl Handle<DraftRule> for Call {
         }
         let line =
             |wanted| raw.iter().find(|(line, _)| *line == wanted).map(|(_, raw)| String::from_utf8_lossy(raw).into());
-        Ok(draft_masked(failure, &mut redactor, &line))
+        let drafted = draft_masked(failure, &mut redactor, &line);
+        let settings = self.triage.settings.borrow();
+        let mut own = settings.known.iter().filter(|list| list.url.is_none()).flat_map(|list| &list.issues);
+        Ok(own.find(|saved| saved.looks_for_the_same(&drafted)).cloned().unwrap_or(drafted))
     }
 }
 

@@ -8,7 +8,7 @@ use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, Tran
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
-use crate::limits::STORAGE_WAIT_MS;
+use crate::limits::{CHOICES, STORAGE_WAIT_MS};
 use crate::protocol::triage::Listed;
 use crate::report::Choice;
 
@@ -25,6 +25,13 @@ pub struct Settings {
     pub choices: Vec<Choice>,
     pub known: Vec<Listed>,
     pub history_off: bool,
+}
+
+impl Settings {
+    pub fn remember(&mut self, choice: Choice) {
+        self.choices.push(choice);
+        self.choices.drain(..self.choices.len().saturating_sub(CHOICES));
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

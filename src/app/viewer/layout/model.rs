@@ -10,12 +10,14 @@ use super::line_set::LineSet;
 use super::rows::{Row, Rows, opens_by_itself};
 use super::scan::{Progress, Purpose};
 use crate::protocol::LogId;
-use crate::report::{Bookmark, Filter, Pattern, Report, Span, Step};
+use crate::report::{Filter, Pattern, Report, Span, Step};
 
 /// What the report says of the log.
 #[derive(Default)]
 pub struct Outline {
     pub id: Option<LogId>,
+    /// An address that is loaded again may give another text.
+    pub digest: String,
     pub lines: u64,
     pub is_loading: bool,
     /// The report, and the log's place in it.
@@ -86,6 +88,8 @@ pub struct Model {
     pub wrap: bool,
     pub prefixes: bool,
     pub search: Pattern,
+    /// The lines that match the search, and those of them that no filter hides.
+    found: LineSet,
     pub matches: LineSet,
     /// The lines that pass the filters, without their context.
     pub passed: LineSet,
@@ -105,8 +109,9 @@ pub struct Model {
 impl Model {
     /// Takes a newer report on the same log, or another log.
     pub fn outline(&mut self, mut log: Outline) {
-        let is_other = log.id != self.log.id || log.excerpt != self.log.excerpt;
         let has_grown = log.is_loading || self.log.is_loading;
+        let has_changed = !self.log.is_loading && log.digest != self.log.digest;
+        let is_other = log.id != self.log.id || log.excerpt != self.log.excerpt || has_changed;
         if !is_other && log.is_loading {
             log.lines = log.lines.max(self.log.lines);
         }
@@ -159,24 +164,10 @@ impl Model {
         LineSet::of(&mut own.map(|&(_, line)| line))
     }
 
-    /// The bookmarks of `logs`, as a link carries them.
-    pub fn bookmarks_in(&self, logs: &[LogId]) -> Vec<Bookmark> {
-        let mut bookmarks = Vec::new();
-        for &(id, line) in &self.bookmarks {
-            if let Some(log) = logs.iter().position(|&log| log == id) {
-                let bookmark = Bookmark { log, line };
-                bookmarks.insert(bookmarks.partition_point(|&other| other < bookmark), bookmark);
-            }
-        }
-        bookmarks
-    }
-
-    pub fn toggle_bookmark(&mut self, line: u64) {
-        let Some(id) = self.log.id.filter(|_| line > 0) else { return };
-        match self.bookmarks.iter().position(|&bookmark| bookmark == (id, line)) {
-            Some(at) => _ = self.bookmarks.remove(at),
-            None => self.bookmarks.push((id, line)),
-        }
+    /// No filter hides a bookmark.
+    pub fn set_bookmarks(&mut self, bookmarks: Vec<(LogId, u64)>) {
+        self.bookmarks = bookmarks;
+        self.show_pinned();
     }
 
     fn refold(&mut self) {
@@ -221,6 +212,7 @@ impl Model {
             Some(lines) => lines.iter().for_each(|&(line, _)| self.rows.show(Span::line(line))),
             None => self.rows.show(span),
         }
+        self.found.runs(span).into_iter().for_each(|run| self.matches.insert(run));
     }
 
     fn uncover(&mut self, line: u64) {

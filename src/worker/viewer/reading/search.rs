@@ -97,9 +97,9 @@ fn fold(raw: &[u8], folded: &mut Vec<u8>) -> bool {
     })
 }
 
-/// What a pattern is matched against.
+/// What a pattern is matched against. Trailing spaces stay, as they do for `grep`.
 pub fn searched<'a>(line: &'a Line, prefixes: bool) -> &'a str {
-    if prefixes { line.visible().trim_end() } else { line.shown() }
+    if prefixes { line.visible() } else { &line.visible()[line.prefix().len()..] }
 }
 
 /// Takes a text in chunks, and collects the lines that pass.

@@ -31,7 +31,7 @@ impl Model {
     }
 
     pub(super) fn restart_search(&mut self) {
-        (self.matches, self.seeks_from) = (LineSet::default(), None);
+        (self.found, self.matches, self.seeks_from) = Default::default();
         self.searching.restart(!self.search.text.is_empty());
     }
 
@@ -48,16 +48,37 @@ impl Model {
         self.passed = LineSet::default();
         self.context = self.context.min(CONTEXT_LINES);
         self.filtering.restart(self.is_filtered());
-        self.rows = Rows::sparse(self.log.lines);
+        self.hide_all();
         // An excerpt shows at once, without waiting for the worker.
         if self.log.excerpt.is_some() {
             self.show(EVERY_LINE);
         }
         self.show_pinned();
         self.refold();
+        self.count_matches(&self.found.runs(EVERY_LINE));
     }
 
-    fn show_pinned(&mut self) {
+    fn hide_all(&mut self) {
+        (self.rows, self.matches) = (Rows::sparse(self.log.lines), LineSet::default());
+    }
+
+    fn count_matches(&mut self, found: &[Span]) {
+        for &span in found {
+            self.unhidden(span).into_iter().for_each(|run| self.matches.insert(run));
+        }
+    }
+
+    pub fn hidden_matches(&self) -> u64 {
+        self.found.count() - self.matches.count()
+    }
+
+    /// Keys then act on the line, and no longer on what was selected before.
+    fn go_to_match(&mut self, line: u64) {
+        (self.seeks_from, self.selection) = (None, None);
+        self.go(line);
+    }
+
+    pub(super) fn show_pinned(&mut self) {
         self.show_focus();
         let selected = self.selection.into_iter().flat_map(|span| [span.first, span.last].map(Span::line));
         for span in self.bookmarked().runs(EVERY_LINE).into_iter().chain(selected) {
@@ -95,17 +116,17 @@ impl Model {
     }
 
     fn add_matches(&mut self, spans: &[Span]) {
-        spans.iter().for_each(|&span| self.matches.insert(span));
+        spans.iter().for_each(|&span| self.found.insert(span));
+        self.count_matches(spans);
         let first = self.matches.nth(0).filter(|_| self.searching.phase == Phase::Done);
         if let Some(line) = self.seeks_from.and_then(|from| self.matches.at_or_after(from).or(first)) {
-            self.seeks_from = None;
-            self.go(line);
+            self.go_to_match(line);
         }
     }
 
     fn add_passed(&mut self, spans: &[Span]) {
         if self.log.excerpt.is_some() {
-            self.rows = Rows::sparse(self.log.lines);
+            self.hide_all();
             self.show_pinned();
         }
         // With only excluding filters, context would bring back the very lines that they hide.
@@ -124,8 +145,7 @@ impl Model {
     pub fn next(&mut self, forward: bool) {
         let lines = if self.search.text.is_empty() { &self.log.failures } else { &self.matches };
         if let Some(line) = lines.beside(self.cursor, forward) {
-            self.seeks_from = None;
-            self.go(line);
+            self.go_to_match(line);
         }
     }
 }

@@ -4,12 +4,14 @@ use super::*;
 use crate::protocol::viewer::Scanned;
 use crate::report::{LogReport, Outcome};
 
+const LOG: LogId = LogId { input: crate::workspace::InputId(1), member: 0 };
+
 fn span(first: u64, last: u64) -> Span {
     Span { first, last }
 }
 
 fn outline(lines: u64) -> Outline {
-    Outline { id: Some(LogId(1)), lines, ..Outline::default() }
+    Outline { id: Some(LOG), lines, ..Outline::default() }
 }
 
 fn model(log: Outline) -> Model {
@@ -53,7 +55,7 @@ fn going_to_a_line_opens_its_step_and_it_stays_open() {
 fn a_filter_keeps_context_evidence_and_bookmarks() {
     let mut model = model(outline(100));
     model.focus_on(Focus { line: 90, ..Focus::default() });
-    model.toggle_bookmark(1);
+    model.set_bookmarks(vec![(LOG, 1)]);
     (model.filters, model.context) = (vec![Filter { pattern: pattern("x"), exclude: false }], 1);
     model.refilter();
     answer(&mut model, Purpose::Filter, &[10], true);
@@ -127,4 +129,21 @@ fn a_match_beyond_the_last_report_can_be_gone_to() {
     model.answer(Purpose::Search, run, Ok(Scanned { passed: vec![span(15, 15)], next: 21, at_end: true }));
     model.outline(log());
     assert_eq!((model.cursor, model.rows.count()), (15, 20));
+}
+
+#[test]
+fn a_search_counts_only_what_the_filter_shows_and_ends_the_selection() {
+    let mut model = model(outline(100));
+    model.filters = vec![Filter { pattern: pattern("kept"), exclude: false }];
+    model.refilter();
+    answer(&mut model, Purpose::Filter, &[10, 20], true);
+    model.select(10, false);
+    model.search_for(pattern("sought"));
+    answer(&mut model, Purpose::Search, &[5, 20, 30], true);
+    assert_eq!((model.matches.count(), model.hidden_matches(), model.cursor, model.selection), (1, 2, 20, None));
+    assert_eq!(model.unhidden(span(1, 100)), [span(10, 10), span(20, 20)]);
+
+    model.filters.clear();
+    model.refilter();
+    assert_eq!((model.matches.count(), model.hidden_matches()), (3, 0));
 }
