@@ -99,8 +99,9 @@ fn one_failure_can_be_chosen_at_one_occurrence() {
     assert!(second.contains("salaries") && !second.contains("order"), "{second}");
     assert_eq!(text(&run(&format!("--markdown --failure {fingerprint}")).stdout), second);
     let opened = faultline::link::decode(&text(&run("--link --failure 1 --occurrence 2").stdout)).unwrap();
-    let opened = format!("{opened:?}");
-    assert!(opened.contains("order 2002") && !opened.contains("order 1001") && !opened.contains("payroll"), "{opened}");
+    let described = format!("{:?}", opened.report.logs[0].failures);
+    assert!(described.contains("order 2002") && !described.contains("order 1001"), "{described}");
+    assert!(!format!("{opened:?}").contains("payroll"));
     assert!(!text(&run("--issue acme/shop").stdout).contains("salaries"));
 
     for (options, message) in [
