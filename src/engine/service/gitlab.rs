@@ -32,12 +32,19 @@ fn read(at: At, out: &mut Events) {
         out.job_failing(at, verdict);
     }
     let section = at.markers().iter().find_map(|marker| pattern!(r"^section_start:\d+:([\w.-]+)").group(marker));
-    let is_title = tidying.is_match(at.text()) || at.text().starts_with("Executing \"step_script\"");
+    let is_title = (tidying.is_match(at.text()) || at.text().starts_with("Executing \"step_script\""))
+        && !at.previous().is_some_and(|line| {
+            line.is_blank() && line.markers().last().is_some_and(|it| it.starts_with("section_start:"))
+        });
     if section.is_some() || is_title {
         let prepares = pattern!(r"^(?:prepare_|get_sources|restore_cache|download_artifacts|step_script|build_script)");
         let previous =
             if section.is_some_and(|name| prepares.is_match(name)) { Outcome::Passed } else { Outcome::Unknown };
-        let title = if at.is_blank() { section.unwrap_or_default() } else { at.trimmed() };
+        // With timestamps, a record ends at the marker, and the title continues it in the next.
+        let continued =
+            at.next().filter(|line| at.is_blank() && line.prefix().ends_with('+') && line.markers().is_empty());
+        let titled = Some(continued.unwrap_or(at)).filter(|line| !line.is_blank());
+        let title = titled.map_or(section.unwrap_or_default(), At::trimmed);
         out.step_began(at, title, None, previous);
     } else if by_script.is_some() {
         out.step_began(at, "", None, Outcome::Unknown);

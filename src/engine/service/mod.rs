@@ -2,16 +2,20 @@
 
 mod annotation;
 mod azure;
+mod bitbucket;
 mod buildbot;
 mod buildkite;
+mod circleci;
 mod docker;
 mod facts;
+mod forgejo;
 mod github;
 mod gitlab;
 mod interruption;
 mod jenkins;
 mod taskcluster;
 mod travis;
+mod zuul;
 
 use super::detect::Detector;
 use crate::report::Outcome;
@@ -21,15 +25,19 @@ pub(super) const ALL: &[Detector] = &[
     interruption::DETECTOR,
     annotation::DETECTOR,
     azure::DETECTOR,
+    bitbucket::DETECTOR,
     buildbot::DETECTOR,
     buildkite::DETECTOR,
+    circleci::DETECTOR,
     docker::DETECTOR,
     facts::DETECTOR,
+    forgejo::DETECTOR,
     github::DETECTOR,
     gitlab::DETECTOR,
     jenkins::DETECTOR,
     taskcluster::DETECTOR,
     travis::DETECTOR,
+    zuul::DETECTOR,
 ];
 
 fn outcome_of(passed: bool) -> Outcome {

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::escape::{self, Screen};
-use super::line::{is_marker, lossy, settle};
+use super::line::{is_marker_line, lossy, settle};
 use super::prefix::{self, Level, Prefix};
 use super::time::Time;
 
@@ -24,7 +24,7 @@ impl<'a> Cleaned<'a> {
         let survey = escape::survey(raw);
         let (mut markers, mut stamp): (&[&str], _) = (&[], None);
         let visible = if !survey.has_control
-            && !is_marker(raw)
+            && !is_marker_line(raw)
             && let Ok(plain) = simdutf8::basic::from_utf8(raw)
         {
             plain

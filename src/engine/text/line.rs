@@ -20,7 +20,7 @@ impl<'a> Line<'a> {
     pub fn new(raw: &'a [u8]) -> Self {
         let raw = raw.strip_suffix(b"\r").unwrap_or(raw);
         let survey = escape::survey(raw);
-        if survey.has_control || is_marker(raw) {
+        if survey.has_control || is_marker_line(raw) {
             return Self::draw(raw, survey.has_tab, false).0;
         }
         let visible = lossy(raw);
@@ -81,7 +81,8 @@ impl<'a> Line<'a> {
 /// Applies the overwrites of a drawn line, and hands over the section markers that they hide.
 pub(super) fn settle(screen: &mut Screen, has_tab: bool, on_marker: &mut dyn FnMut(&[u8])) {
     // A service adds its prefix after the terminal has had the line, so an overwrite spares the prefix.
-    let start = screen.returns.first().map_or(0, |&end| prefix::peel(&screen.text[..end], has_tab).hidden);
+    let first_end = screen.returns.first().copied().or(is_marker_line(&screen.text).then_some(screen.text.len()));
+    let start = first_end.map_or(0, |end| prefix::peel(&screen.text[..end], has_tab).hidden);
     let (mut from, mut overwritten) = (start, start);
     for end in screen.returns.iter().copied().chain([screen.text.len()]) {
         let part = &screen.text[from..end];
@@ -98,8 +99,15 @@ pub(super) fn settle(screen: &mut Screen, has_tab: bool, on_marker: &mut dyn FnM
     }
 }
 
+/// Whether a line is a marker alone, with or without the header of one of GitLab's timestamped records.
 #[inline(always)]
-pub(super) fn is_marker(part: &[u8]) -> bool {
+pub(super) fn is_marker_line(line: &[u8]) -> bool {
+    const HEADER_BYTES: usize = "2026-01-02T03:04:05.123456Z 00O+".len();
+    is_marker(line) || line.get(HEADER_BYTES..).is_some_and(is_marker)
+}
+
+#[inline(always)]
+fn is_marker(part: &[u8]) -> bool {
     matches!(part, [b's', b'e', b'c', ..] | [b't', b'r', b'a', ..])
         && MARKERS.iter().any(|marker| part.starts_with(marker))
         && memchr::memchr(b':', part).is_some()
@@ -126,6 +134,8 @@ mod tests {
             "build (linux)\tRun tests\t\u{feff}2026-01-02T03:04:05.1234567Z #12 3.456 ",
             "2026-01-02T03:04:05.123456Z 01E ",
             "2026-01-02T03:04:05.123456Z 01O+",
+            "2026-01-02 03:04:05.123456 | ubuntu-noble | ",
+            "[](https://github.com/acme/shop/actions/runs/7/job/8#step:5:13)",
             "[2026-01-02T03:04:05.123Z] web-1  | ",
             "[task 2026-01-02T03:04:05.123Z] 03:04:05     INFO -  ",
             "> > Jan 02 03:04:05     [junit] ",

@@ -10,6 +10,8 @@ use super::time::{self, Time};
 const MOST_LAYERS: usize = 12;
 /// The longest job and step names that `gh run view --log` puts before a timestamp.
 const GH_NAMES_BYTES: usize = 400;
+/// Zuul gives microseconds and no zone. Loggers that also put a bar after the time give milliseconds.
+const ZUUL_TIME_BYTES: usize = "2026-01-02 03:04:05.123456 ".len();
 
 /// The severity that a wrapper gave the line, as in Maven's `[ERROR] `.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +46,7 @@ pub(super) fn peel(line: &[u8], has_tab: bool) -> Prefix {
                 prefix.quotes += 1;
                 continue;
             }
+            [b'[', b']', b'(', ..] if let Some(length) = line_link(rest) => prefix.end += length,
             // lit frames a command's output so.
             [b'#', b' ', b'|'] | [b'#', b' ', b'|', b' ', ..] => {
                 prefix.end += rest.len().min(4);
@@ -61,7 +64,11 @@ pub(super) fn peel(line: &[u8], has_tab: bool) -> Prefix {
                 prefix.end += length;
                 prefix.time.get_or_insert(time);
                 prefix.stamps += 1;
-                if let Some((length, level)) = harness_level(&line[prefix.end..]) {
+                if let Some((length, host)) = zuul_host(&line[prefix.end..]).filter(|_| length == ZUUL_TIME_BYTES) {
+                    prefix.end += length;
+                    prefix.stream =
+                        if host.is_empty() { prefix.stream } else { xxh3_64_with_seed(host, prefix.stream) };
+                } else if let Some((length, level)) = harness_level(&line[prefix.end..]) {
                     prefix.end += length;
                     prefix.level = Some(level);
                 }
@@ -116,6 +123,22 @@ fn gitlab_stream(text: &[u8]) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+/// Zuul's `| `, and then `host | ` before a task's output. Returns their length and that host.
+fn zuul_host(text: &[u8]) -> Option<(usize, &[u8])> {
+    let bar = then_space(text.starts_with(b"|").then_some(text)?, 1)?;
+    let rest = &text[bar..];
+    let host = &rest[..count(rest, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))];
+    let is_named = !host.is_empty() && level(host).is_none() && rest[host.len()..].starts_with(b" |");
+    let named = then_space(rest, host.len() + 2).filter(|_| is_named);
+    Some(named.map_or((bar, b""), |length| (bar + length, host)))
+}
+
+/// Text copied from GitHub's log viewer into Markdown: `[](https://github.com/…#step:5:13)`.
+fn line_link(text: &[u8]) -> Option<usize> {
+    let end = memchr::memchr2(b')', b' ', text).filter(|&end| text[end] == b')')?;
+    memchr::memmem::find(&text[..end], b"#step:").map(|_| end + 1)
 }
 
 fn level(word: &[u8]) -> Option<Level> {
