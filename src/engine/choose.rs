@@ -35,7 +35,7 @@ pub fn choose_cause(lines: &[(u64, &[u8])]) -> Option<Failure> {
             let first = window.focus(1);
             let filled = || first.through(last).find(|line| !line.is_blank());
             let found = general::guess_in(first, last)
-                .or_else(|| Some(general::offered(general::guess(filled()?, Strength::Message), last.number)))?;
+                .or_else(|| Some(general::offered(general::guess(filled()?, Strength::Message), last.number, None)))?;
             lone_failure(found.details(first.through(last)))
         }
     };

@@ -68,6 +68,12 @@ pub(crate) enum Event {
     Suspect {
         line: u64,
     },
+    /// Several lines that were packed into this one. They are unpacked and read before the fold.
+    Packed {
+        line: u64,
+        text: String,
+        is_warning: bool,
+    },
     /// A runner prints the command whose output follows.
     Command {
         line: u64,

@@ -1,6 +1,6 @@
 //! A cause as one line, fit to be an issue's title.
 
-use super::finding::clip;
+use super::finding::{clip, shorten};
 use super::fingerprint::file_name;
 use super::language::{Origin, origins};
 use super::pattern::pattern;
@@ -26,7 +26,7 @@ pub(crate) fn headline(cause: &Cause, confidence: Confidence) -> String {
         _ => match place(cause) {
             Some(place) => {
                 let place = format!(" in {}", clip(&place, PLACE_CHARS));
-                let statement = clip(statement.trim_end_matches('.'), HEADLINE_CHARS - place.chars().count() - 1);
+                let statement = shorten(statement.trim_end_matches('.'), HEADLINE_CHARS - place.chars().count() - 1);
                 // After a sentence of the log's own, a bare "in" would read as part of it.
                 if cause.message.is_empty() { statement + &place } else { format!("{statement},{place}") }
             }
@@ -40,7 +40,7 @@ pub(crate) fn headline(cause: &Cause, confidence: Confidence) -> String {
         text
     };
     let mark = if confidence == Confidence::Inferred { " (inferred from the stack)" } else { "" };
-    clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), HEADLINE_CHARS - mark.len()) + mark
+    shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), HEADLINE_CHARS - mark.len()) + mark
 }
 
 fn statement(cause: &Cause) -> String {
@@ -82,6 +82,9 @@ fn place(cause: &Cause) -> Option<String> {
 
 /// The function and its type, if that is short.
 fn short_function(name: &str) -> String {
+    if name.starts_with(['-', '+']) {
+        return name.to_owned();
+    }
     let tail =
         pattern!(r"(?:\w+(?:::|\.))?[\w~$<>]+(?:\.func\d+|\+0x\w+)?$").find(name).map_or(name, |range| &name[range]);
     if tail.len() <= PLACE_CHARS { tail } else { tail.rsplit([':', '.']).next().unwrap_or(tail) }.to_owned()

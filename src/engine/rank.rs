@@ -1,6 +1,6 @@
 //! Ranking: a finding's score is the sum of the weights of the signals that hold for it.
 
-use super::finding::Strength;
+use super::finding::{Clues, Strength};
 use crate::report::Reason;
 
 /// How far a finding is from the end of its step, in lines that say something.
@@ -29,6 +29,11 @@ pub(super) struct Circumstances {
     /// Whether it has a timestamp of its own, as a line of a program's running log has.
     pub is_log_record: bool,
     pub is_outside_fault: bool,
+    pub clues: Clues,
+    pub is_guess_with_stack: bool,
+    pub in_cancelled_step: bool,
+    /// Whether its step was cancelled, in a log where another step failed by itself.
+    pub is_cancelled_for_another: bool,
 }
 
 type Signal = (&'static str, i32, fn(&Circumstances) -> bool);
@@ -54,6 +59,11 @@ const SIGNALS: &[Signal] = &[
     ("belongs to a test that failed", 30, |it| it.in_failed_test && it.strength != Strength::Fatal),
     ("the check that failed a test", 8, |it| it.in_failed_test && it.strength == Strength::Fatal),
     ("speaks of the network, the machine or a package", 4, |it| it.is_outside_fault),
+    ("names a reason", 3, |it| it.clues.names_a_reason),
+    ("says what failed, but not why", -9, |it| it.clues.only_wraps),
+    ("a stack follows it", 6, |it| it.is_guess_with_stack),
+    ("outside the output that was pasted", -10, |it| it.clues.is_beside_the_output),
+    ("in a step that was cancelled, while another failed by itself", -40, |it| it.is_cancelled_for_another),
     ("in a step that failed", 20, |it| it.in_failed_step),
     ("an earlier step failed too", -6, |it| it.in_later_failed_step),
     ("not in the step that failed", -20, |it| it.outside_failed_step),

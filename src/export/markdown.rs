@@ -112,6 +112,10 @@ impl Writer<'_> {
         let mut lines: Vec<_> = failure.evidence.iter().filter(|line| line.role != Role::Noise).collect();
         lines.sort_by_key(|line| (line.role, line.line.abs_diff(failure.line)));
         self.lines(lines);
+        if let Some(fault) = failure.fault {
+            // A link can hold any text as its advice, so the sentence is today's own.
+            self.block(&format!("**{}:** {}", fault.name(), fault.advice()));
+        }
         if let Some(command) = &failure.command {
             self.block("To reproduce:");
             // A cut command reproduces nothing, so it gets more room than a line.

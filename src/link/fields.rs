@@ -28,7 +28,7 @@ records! {
     Failure {
         1 => fingerprint as Hash, 2 => headline, 3 => line as Line, 4 => kind, 5 => tests, 6 => occurrences,
         7 => evidence, 8 => cause, 9 => key, 10 => aliases, 11 => confidence, 12 => reasons, 13 => command,
-        14 => step, 15 => tolerance, 16 => known, 17 => matches, 18 => novelty,
+        14 => step, 15 => tolerance, 16 => known, 17 => matches, 18 => novelty, 19 => fault, 20 => advice,
     }
     Occurrence { 1 => line as Line, 2 => span, 3 => copies as Line, 4 => test }
     Cause {
@@ -72,6 +72,7 @@ variants! {
     Confidence { 0 => Parsed, 1 => Inferred, 2 => Guessed, 3 => Chosen }
     Tolerance { 0 => PassingJob, 1 => PassingStep, 2 => PassingTest, 3 => Flaky }
     Outcome { 0 => Unknown, 1 => Passed, 2 => Failed }
+    Fault { 0 => Configuration, 1 => Network, 2 => Permission, 3 => Disk, 4 => Memory }
     Novelty { 0 => New, 1 => Shared }
 }
 

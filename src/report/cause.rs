@@ -72,6 +72,44 @@ impl Kind {
     }
 }
 
+/// What gave way outside the code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fault {
+    Network,
+    Permission,
+    Disk,
+    Memory,
+    #[default]
+    Configuration,
+}
+
+impl Fault {
+    /// As spelled in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Network => "network",
+            Self::Permission => "permission",
+            Self::Disk => "disk",
+            Self::Memory => "memory",
+            Self::Configuration => "configuration",
+        }
+    }
+
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Network => "Try again. If it fails the same way, check that the service is up and can be reached.",
+            Self::Permission => "Trying again will not help. Give the user or the token access to what it was refused.",
+            Self::Disk => "Free some space, or use a disk that can be written to, and try again.",
+            Self::Memory => "Give it more memory, or run fewer things at once.",
+            Self::Configuration => {
+                "Trying again will not help. Check the setting, file or program that the message names."
+            }
+        }
+    }
+}
+
 /// A place in the source.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

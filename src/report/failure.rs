@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, KeyPart, Kind, KnownMatch, Novelty};
+use super::{Cause, Fault, KeyPart, Kind, KnownMatch, Novelty};
 
 /// All occurrences in a log with one fingerprint.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,10 @@ pub struct Failure {
     /// Where the cause is stated, from 1.
     pub line: u64,
     pub kind: Kind,
+    /// What is at fault, where that is not the code and the message says so.
+    pub fault: Option<Fault>,
+    /// A sentence on what to do about that fault.
+    pub advice: Option<String>,
     pub tests: Vec<String>,
     pub occurrences: Vec<Occurrence>,
     /// Of the occurrence at `line`, in the order of the log.

@@ -19,7 +19,7 @@ mod shared;
 mod view;
 
 pub use baseline::{Baseline, Gone, Novelty};
-pub use cause::{Cause, Frame, KeyPart, Kind, Location};
+pub use cause::{Cause, Fault, Frame, KeyPart, Kind, Location};
 pub use comparison::{ComparedLine, ComparedRow};
 pub use failure::{Alias, Confidence, Evidence, Failure, Occurrence, Reason, Role, Span, Tolerance};
 pub use group::{Choice, Group, Member, NearMatch, Trait};

@@ -5,7 +5,7 @@ use bumpalo::Bump;
 use super::Mode;
 use crate::engine::detect::{Assembly, Detection, Reported};
 use crate::engine::scan::DetectorSet;
-use crate::engine::text::Batch;
+use crate::engine::text::{Batch, LearntPrefix, Window};
 use crate::report::LogReport;
 
 /// A log that states when it started does so at once.
@@ -20,7 +20,8 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn new(mode: Mode) -> Self {
-        let detecting = Detecting { mode, detection: Detection::new(mode.detectors()), done: 0, arena: Bump::new() };
+        let detecting =
+            Detecting { mode, detection: Detection::new(mode.detectors()), done: 0, cleaner: Cleaner::default() };
         Self { detecting, folding: Folding::default() }
     }
 
@@ -35,11 +36,28 @@ impl Reader {
 
     pub fn finish(mut self, last: &Batch) -> LogReport {
         self.read(last);
-        let Folding { mut assembly, started, arena, .. } = self.folding;
+        let Folding { mut assembly, started, mut cleaner, .. } = self.folding;
         if last.last > 0 {
-            assembly.log_ended(&last.window(&arena), last.last);
+            assembly.log_ended(&cleaner.window(last), last.last);
         }
         LogReport { started, ..assembly.into_report(last.last) }
+    }
+}
+
+/// What it takes to clean a batch's lines.
+#[derive(Default)]
+struct Cleaner {
+    /// Holds one batch's cleaned lines.
+    arena: Bump,
+    /// Set at the first batch.
+    prefix: Option<Option<LearntPrefix>>,
+}
+
+impl Cleaner {
+    fn window<'t>(&'t mut self, batch: &'t Batch) -> Window<'t> {
+        self.arena.reset();
+        let learn = || (batch.last > 0).then(|| LearntPrefix::of(batch.window(&self.arena).focus(1)))?;
+        batch.window(&self.arena).peeling(self.prefix.get_or_insert_with(learn).as_ref())
     }
 }
 
@@ -48,14 +66,12 @@ pub(super) struct Detecting {
     detection: Detection,
     /// The last line that the detectors have seen.
     done: u64,
-    /// Holds one batch's cleaned lines.
-    arena: Bump,
+    cleaner: Cleaner,
 }
 
 impl Detecting {
     pub fn read(&mut self, batch: &Batch) -> Reported {
-        self.arena.reset();
-        let window = batch.window(&self.arena);
+        let window = self.cleaner.window(batch);
         let all: Vec<_>;
         let wakes = if self.mode == Mode::WithoutScan {
             all = (self.done + 1..=batch.last).map(|number| (number, DetectorSet::ALL)).collect();
@@ -81,13 +97,12 @@ pub(super) struct Folding {
     /// The last line whose events have been folded.
     done: u64,
     started: Option<i64>,
-    arena: Bump,
+    cleaner: Cleaner,
 }
 
 impl Folding {
     pub fn read(&mut self, batch: &Batch, reported: Reported) {
-        self.arena.reset();
-        let window = batch.window(&self.arena);
+        let window = self.cleaner.window(batch);
         if self.done == 0 && batch.last > 0 {
             let first = window.focus(1);
             let mut times = std::iter::once(first).chain(first.all_below()).take(OPENING_LINES);

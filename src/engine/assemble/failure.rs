@@ -1,8 +1,8 @@
 //! Makes a failure's description from its best occurrence.
 
-use crate::engine::finding::Found;
+use crate::engine::finding::{Found, command};
 use crate::engine::fingerprint;
-use crate::engine::general::outside_kind;
+use crate::engine::general::kind;
 use crate::engine::headline::headline;
 use crate::engine::language::{Origin, Tool, origins};
 use crate::limits::EVIDENCE_LINES;
@@ -17,9 +17,14 @@ const SPARE_FRAMES: usize = 8;
 pub(super) fn complete(found: &mut Found) {
     let cause = &mut found.cause;
     if found.worded_kind.is_none() {
-        let outside = || outside_kind(&format!("{}: {}", cause.class.as_deref().unwrap_or_default(), cause.message));
+        let outside = || kind::outside_kind(&kind::stated(cause));
         found.worded_kind = match cause.kind {
-            Kind::Exception | Kind::Unknown => outside(),
+            Kind::Unknown => Some(kind::of_guess(cause, None)),
+            Kind::Exception => outside(),
+            // A compiler's message quotes the source, which may say anything.
+            Kind::Build if cause.location.as_ref().is_some_and(|place| place.column.is_some()) => {
+                outside().filter(|kind| *kind == Kind::Dependency)
+            }
             Kind::Build => outside().filter(|kind| *kind != Kind::Timeout),
             Kind::Test if Tool::of(cause).checks_quote_errors => outside().filter(|kind| *kind == Kind::Infrastructure),
             _ => None,
@@ -74,6 +79,7 @@ pub(super) fn describe(found: Found) -> Failure {
     }
     let mut cause = found.cause;
     let headline = headline(&cause, found.confidence);
+    let fault = kind::fault(kind, &kind::stated(&cause));
     // An overflow is keyed on how often frames repeat, so it keeps them all.
     if cause.kind == Kind::Test || !cause.frames.windows(2).any(|pair| pair[0] == pair[1]) {
         let last_telling =
@@ -86,7 +92,9 @@ pub(super) fn describe(found: Found) -> Failure {
         kind,
         evidence: select(evidence, found.line),
         confidence: found.confidence,
-        command: found.command,
+        command: found.command.filter(|it| command::is_safe(it)),
+        fault,
+        advice: fault.map(|fault| fault.advice().to_owned()),
         cause,
         ..Failure::default()
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::job::{Job, JobStep};
-use crate::engine::finding::{Found, Strength, TestId};
+use crate::engine::finding::{Found, Strength, TestId, clip, command};
 use crate::engine::general::Ending;
 use crate::engine::rank::{self, Circumstances};
 use crate::report::{Kind, Outcome, Tolerance};
@@ -13,8 +13,14 @@ const BLOCK_GAP: u64 = 30;
 /// A summary further down than this speaks of something else.
 const SUMMARY_LINES: u64 = 60;
 /// Guesses are listed only within this many points of the job's best finding, and only so many.
-const GUESS_MARGIN: i32 = 30;
+const GUESS_MARGIN: i32 = 33;
+/// Of a step's name in a headline.
+const STEP_CHARS: usize = 100;
 const GUESSES: usize = 3;
+/// A log this short tells of one thing, so a second guess must be as good as the first and stand well apart from it.
+const PASTE_LINES: u64 = 60;
+const PASTE_MARGIN: i32 = 4;
+const APART_LINES: u64 = 20;
 
 #[derive(Clone)]
 pub(super) struct Judged {
@@ -30,6 +36,12 @@ pub(super) struct Judged {
 pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
     let first_failed = job.first_failed_step().map(|step| step.first);
     let failed = job.outcome == Outcome::Failed || first_failed.is_some();
+    let cancelled: Vec<_> =
+        found.iter().filter(|it| is_cancellation(it)).filter_map(|it| Some(job.step_at(it.line)?.first)).collect();
+    let is_complaint = job.ending.as_ref().is_some_and(Ending::is_complaint);
+    let weakest_guess = job.ending.as_ref().and_then(|ending| ending.weakest_guess).unwrap_or(Strength::Message);
+    let has_only_passes = !job.summaries.is_empty() && job.summaries.iter().all(|(_, it)| *it == Outcome::Passed);
+    let weakest_guess = if has_only_passes { weakest_guess.max(Strength::Message) } else { weakest_guess };
     let block_ends = block_ends(job, &found);
     let explained_tests: Vec<u64> =
         found.iter().filter(|it| it.in_failed_test && it.strength >= Strength::Effect).map(|it| it.line).collect();
@@ -73,6 +85,10 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
                 .any(|line| (step.map_or(0, |it| it.first)..=scope_end).contains(line)),
             is_first: firsts.insert((step.map(|it| it.first), found.strength)),
             is_log_record: ending.is_some_and(|ending| found.stamps > ending.stamps),
+            clues: found.clues,
+            is_guess_with_stack: found.cause.tool.is_empty() && !found.cause.frames.is_empty(),
+            in_cancelled_step: step.is_some_and(|step| cancelled.contains(&step.first)),
+            is_cancelled_for_another: false,
             is_outside_fault: matches!(found.kind(), Kind::Infrastructure | Kind::Dependency),
         };
         let all_passed_after = !later.is_empty() && later.iter().all(|(_, outcome)| *outcome == Outcome::Passed);
@@ -94,15 +110,16 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
         } else if found.in_failed_test {
             None
         } else {
-            let survived =
-                found.strength <= Strength::Logged && (found.is_warning || circumstances.before_passing_summary);
+            let survived = found.strength <= Strength::Logged
+                && ((found.is_warning && !is_complaint) || circumstances.before_passing_summary);
             let is_bystander = found.strength == Strength::Logged && beside_failed_tests;
             (is_bystander || !failed && (all_passed_after || survived)).then_some(Tolerance::PassingTest)
         };
-        // Without any word that the job failed, a guess must at least read as an error.
+        // Without any word that the job failed, a guess must read as an error, unless the log is a complaint.
         let is_unfounded = !failed
             && !found.in_failed_test
-            && found.strength < Strength::Message
+            && found.strength < weakest_guess
+            && (found.cause.tool.is_empty() || found.cause.frames.is_empty())
             && found.strength != Strength::Verdict
             && !later.iter().any(|(_, outcome)| *outcome == Outcome::Failed);
         if is_unfounded || (tolerance.is_some() && is_guess(&found)) {
@@ -110,6 +127,12 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
         }
         found.command = found.command.take().or_else(|| command(ending, step, found.line));
         let step = step.map(|step| step.name.clone()).filter(|name| !name.is_empty());
+        // A bare status is no title until it says whose it is.
+        if let Some(step) =
+            step.as_ref().filter(|step| found.strength == Strength::Verdict && !found.cause.message.contains(*step))
+        {
+            found.cause.message = format!("{}: {}", clip(step, STEP_CHARS), found.cause.message);
+        }
         judged.push(Judged {
             found,
             score: rank::score(&circumstances),
@@ -119,8 +142,12 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
             is_provisional: false,
         });
     }
-    drop_weak_guesses(&mut judged);
+    drop_weak_guesses(&mut judged, is_complaint || last <= PASTE_LINES);
     judged
+}
+
+fn is_cancellation(found: &Found) -> bool {
+    found.cause.tool == "CI" && found.cause.kind == Kind::Infrastructure
 }
 
 fn is_guess(found: &Found) -> bool {
@@ -189,13 +216,13 @@ pub(super) fn revise(one: &mut Judged, job: &Job, later: &[&Judged]) {
 
 fn command(ending: Option<&Ending>, step: Option<&JobStep>, line: u64) -> Option<String> {
     let echoed = ending.and_then(|ending| ending.commands.iter().find(|(echo, _)| *echo < line));
-    echoed.map(|(_, command)| command.clone()).or_else(|| step?.command.clone())
+    command::of_script(echoed.map(|(_, command)| command).or_else(|| step?.command.as_ref())?)
 }
 
 /// Keeps a guess only as a real alternative to the best finding, and last words only where nothing else is known.
-fn drop_weak_guesses(judged: &mut Vec<Judged>) {
+fn drop_weak_guesses(judged: &mut Vec<Judged>, is_paste: bool) {
     let counted = || judged.iter().filter(|it| it.tolerance.is_none());
-    let best = counted().filter(|it| it.found.strength > Strength::Verdict).map(|it| it.score).max();
+    let best = counted().filter(|it| it.found.strength > Strength::Verdict).map(|it| (-it.score, it.found.line)).min();
     let mut guesses: Vec<(i32, u64)> = counted()
         .filter(|it| is_guess(&it.found) && it.found.strength > Strength::Verdict)
         .map(|it| (-it.score, it.found.line))
@@ -211,8 +238,15 @@ fn drop_weak_guesses(judged: &mut Vec<Judged>) {
     judged.retain(|it| match (it.found.strength, best) {
         _ if !is_guess(&it.found) => true,
         (Strength::Verdict, _) => best.is_none() && Some(it.found.line) == innermost_verdict,
-        (_, best) => {
-            guesses.contains(&(-it.score, it.found.line)) && best.is_some_and(|best| it.score >= best - GUESS_MARGIN)
+        (strength, best) => {
+            let is_alternative = |(best, line): (i32, u64)| match is_paste && strength != Strength::Marker {
+                true => {
+                    line == it.found.line
+                        || (it.score >= -best - PASTE_MARGIN && line.abs_diff(it.found.line) > APART_LINES)
+                }
+                false => it.score >= -best - GUESS_MARGIN,
+            };
+            guesses.contains(&(-it.score, it.found.line)) && best.is_some_and(is_alternative)
         }
     });
 }

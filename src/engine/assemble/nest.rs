@@ -1,12 +1,12 @@
 //! Puts causes inside their tests, and effects under their causes, so that each thing that went wrong stands once.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::job::Job;
 use super::tests_seen::TestsSeen;
 use crate::engine::event::Test;
 use crate::engine::finding::{Found, Strength};
-use crate::engine::general::outside_kind;
+use crate::engine::general::kind::outside_kind;
 use crate::engine::language::{Origin, origins};
 use crate::limits::FAILURES;
 use crate::report::{Kind, Role};
@@ -17,6 +17,10 @@ const ADJACENT_LINES: u64 = 6;
 /// Runners nest only so deep, but mentions can lie between a test and the one around it.
 const ENCLOSING: usize = 64;
 
+/// How many findings back a repeat is sought, and how much it must say to be told.
+const REPEATED: usize = 30;
+const REPEATED_CHARS: usize = 12;
+
 #[derive(Default)]
 pub(super) struct Nested {
     /// In the order of the log.
@@ -25,6 +29,8 @@ pub(super) struct Nested {
     pub ties: Vec<(String, String)>,
     /// Summary lines that state a cause again: the cause's line, and theirs.
     pub restatements: Vec<(u64, u64)>,
+    /// By the cause's line, the commands that mentions gave.
+    commands: HashMap<u64, String>,
 }
 
 /// Until the job `has_ended`, a test that was only named keeps waiting for its output.
@@ -73,14 +79,49 @@ pub(super) fn nest(job: &mut Job, has_ended: bool) -> Nested {
         }
     }
     mentions.into_iter().for_each(|mention| place_mention(mention, seen, &mut nested, has_ended));
+    for found in nested.found.iter_mut().filter(|found| found.command.is_none()) {
+        found.command = nested.commands.remove(&found.line);
+    }
     nested.found.sort_by_key(|found| found.line);
+    nested.restatements.extend(take_repeats(&mut nested.found));
     nested.ties = ties(job, &tests);
     nested
+}
+
+/// Takes out each annotation or quotation that only repeats a finding before it. Returns the lines of both.
+fn take_repeats(found: &mut Vec<Found>) -> Vec<(u64, u64)> {
+    let mut repeats = Vec::new();
+    for (index, this) in
+        found.iter().enumerate().filter(|(_, it)| it.strength > Strength::Verdict && !it.in_failed_test)
+    {
+        let said = this.cause.message.as_str();
+        let repeated = |earlier: &&Found| {
+            // An equal digest is an exact copy, which the table tells by itself.
+            let differs_in_form = this.clues.may_repeat != earlier.clues.may_repeat && this.digest != earlier.digest;
+            let is_same_test = this.cause.test.is_none() || this.cause.test == earlier.cause.test;
+            let is_same_place = this.cause.location.is_none() || this.cause.location == earlier.cause.location;
+            let says_it =
+                || earlier.cause.message == said || earlier.evidence.iter().any(|line| line.text.ends_with(said));
+            differs_in_form
+                && this.strength <= earlier.strength
+                && is_same_test
+                && is_same_place
+                && this.cause.frames.len() <= earlier.cause.frames.len()
+                && says_it()
+        };
+        let original =
+            found[..index].iter().rev().take(REPEATED).find(repeated).filter(|_| said.len() >= REPEATED_CHARS);
+        repeats.extend(original.map(|original| (original.line, this.line)));
+    }
+    found.retain(|it| it.in_failed_test || repeats.binary_search_by_key(&it.line, |(_, line)| *line).is_err());
+    repeats
 }
 
 /// A mention makes a failure only if the log has no other account of its test.
 fn place_mention(mention: Test, seen: &mut TestsSeen, nested: &mut Nested, has_ended: bool) {
     if let Some(account) = seen.account_of(&mention) {
+        // The list at the end gives the whole id, which a heading may not.
+        nested.commands.extend(account.line.zip(mention.command));
         let restated = account.line.filter(|line| mention.has_remark && mention.header.line > *line);
         nested.restatements.extend(restated.map(|line| (line, mention.header.line)));
     } else if !seen.remembers_all() || seen.mentions.len() == FAILURES {

@@ -132,7 +132,15 @@ impl Table {
     }
 
     /// The failures and the tolerated errors, ranked.
-    pub fn finish(self, notes: &mut Vec<String>) -> (Vec<Failure>, Vec<Failure>) {
+    pub fn finish(mut self, notes: &mut Vec<String>) -> (Vec<Failure>, Vec<Failure>) {
+        // A job that fails cancels those beside it.
+        let mut standings = self.failures.values().map(|entry| entry.best.circumstances);
+        if standings.any(|it| it.in_failed_step && !it.in_cancelled_step) {
+            for best in self.failures.values_mut().map(|entry| &mut entry.best) {
+                best.circumstances.is_cancelled_for_another = best.circumstances.in_cancelled_step;
+                best.score = rank::score(&best.circumstances);
+            }
+        }
         if self.left_out > 0 {
             notes.push(format!(
                 "Only the {} likeliest failures are listed; {} further occurrences were left out.",
@@ -218,9 +226,7 @@ fn tie(cause: &mut Cause, ties: &[(String, String)]) -> Option<Alias> {
 fn key_of(one: &Judged) -> Vec<KeyPart> {
     let found = &one.found;
     let mut key = fingerprint::key(&found.cause);
-    let is_bare_signal =
-        found.strength == Strength::Effect && key.iter().all(|part| part.ignored.is_some() || part.role == "type");
-    if found.strength == Strength::Verdict || is_bare_signal {
+    if found.strength == Strength::Verdict || fingerprint::says_nothing(&key) {
         // A bare exit code would join unrelated logs, so what led up to it counts too.
         let text = format!("{:016x}", found.digest);
         key.push(KeyPart { role: fingerprint::OWN_ENDING.to_owned(), text, ignored: None });

@@ -12,13 +12,13 @@ use super::diagnostic;
 use super::exception::exception;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, location};
-use crate::engine::general::outside_kind;
+use crate::engine::general::kind::outside_kind;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::{Frame, Kind};
 
 pub(super) const DETECTOR: Detector =
-    Detector { triggers: &["Error)", "Exception)", "exit)", "Mix)", "error: "], read };
+    Detector { triggers: &["Error)", "Exception)", "exit)", "stop)", "Mix)", "error: "], read };
 
 /// Between the message and the frames come the arguments and the clauses that were tried.
 const MESSAGE_LINES: usize = 60;
@@ -35,7 +35,7 @@ fn read(at: At, out: &mut Events) {
         }
     } else if at.text().ends_with("(errors have been logged)") && at.text().contains("(CompileError)") {
         out.last_words(at, "elixir", Kind::Build);
-    } else if pattern!(r"^\*\* \((?:\S*(?:Error|Exception)|exit|Mix)\) ").is_match(at.trimmed())
+    } else if pattern!(r"^\*\* \((?:\S*(?:Error|Exception)|exit|stop|Mix)\) ").is_match(at.trimmed())
         && let Some(found) = raised(at)
     {
         let is_logged = at.previous().is_some_and(|line| line.text().contains("[error]"));

@@ -21,7 +21,7 @@ const WARNING_LINES: usize = 100;
 
 fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
-    let plain = pattern!(r"^(\S+\.java):(\d+)(): error: (.+)");
+    let plain = pattern!(r"^(\S+\.(?:java|scala)):(\d+)(): error: (.+)");
     let tagged = pattern!(r"^(\S+\.(?:java|scala)):\[?(\d+)(?:[,:](\d+))?[\]:] (?:error: )?(.+)");
     let scala_3 = pattern!(r"^-- (?:\[E\d+\] )?[\w ]*Error: (\S+\.scala):(\d+):(\d+)");
     let found = if text.ends_with("warnings found and -Werror specified") {

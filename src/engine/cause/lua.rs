@@ -21,7 +21,7 @@ fn read(at: At, out: &mut Events) {
     }
     // A module that is not found is followed by every path that was tried.
     let Some(stated) = at.above().take(40).find(|line| !line.trimmed().starts_with("no fi")) else { return };
-    let statement = pattern!(r"^(\S*lua\S*: )?(?:(\S+):(\d+): )?(.+)");
+    let statement = pattern!(r"^(\S*lua\S*: |.*Error .*?: )?(?:(\S+):(\d+): )?(.+)");
     let Some([interpreter, file, line, message]) = statement.groups(stated.trimmed()) else { return };
     let stack = Stack::read(at.below(), frame);
     let found = exception(stated, "lua", "", message, stack).location(location(file, line, ""));
@@ -29,7 +29,8 @@ fn read(at: At, out: &mut Events) {
 }
 
 fn frame(text: &str) -> Option<Frame> {
-    let entry = pattern!(r"^(?:(?:\[C\]|(\S+):(\d+)): (?:in \w+(?: '(?:.*[.:])?(.+)')?|in \?|\?)|\(\.\.\.tail calls)");
+    let entry =
+        pattern!(r"^(?:(?:\[C\]|(\S+|\[.*\]):(\d+)): (?:in \w+(?: '(?:.*[.:])?(.+)')?|in \?|\?)|\(\.\.\.tail calls)");
     let [file, line, function] = entry.groups(text)?;
     Some(Stack::frame(if file.is_empty() { "" } else { function }, location(file, line, "")))
 }

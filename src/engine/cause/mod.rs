@@ -1,6 +1,11 @@
 //! Causes: what says why something failed. A file a format.
 
+mod android;
+mod apple;
 mod assertion;
+mod browser;
+mod bundler;
+mod dart;
 pub(super) mod diagnostic;
 mod diff;
 pub(super) mod dotnet;
@@ -9,6 +14,7 @@ pub(super) mod erlang;
 mod eslint;
 pub(super) mod exception;
 mod filecheck;
+mod firmware;
 mod formatter;
 mod gcc;
 mod gdb;
@@ -17,7 +23,10 @@ mod go_build;
 mod haskell;
 mod javac;
 pub(super) mod javascript;
+mod julia;
 pub(super) mod jvm;
+mod jvm_crash;
+mod kernel;
 mod kotlin;
 mod latex;
 mod linker;
@@ -27,8 +36,11 @@ mod lua;
 mod message;
 mod msvc;
 mod npm;
+mod ocaml;
+mod packed;
 pub(super) mod perl;
 pub(super) mod php;
+mod powershell;
 pub(super) mod python;
 mod r;
 pub(super) mod ruby;
@@ -40,14 +52,28 @@ mod shellcheck;
 mod signal;
 mod swift;
 mod terminate;
+mod terraform;
+mod v8;
 mod valgrind;
+mod windows;
 mod yarn;
+mod zig;
 
 use super::detect::Detector;
 
 /// The first to read a line has it, so a format comes before a wider one that would also match.
 pub(super) const TOOLS: &[Detector] = &[
+    // Its lines hold other formats
+    packed::DETECTOR,
     // Crashes
+    kernel::DETECTOR,
+    jvm_crash::DETECTOR,
+    apple::DETECTOR,
+    android::DETECTOR,
+    windows::DETECTOR,
+    firmware::DETECTOR,
+    v8::DETECTOR,
+    zig::DETECTOR,
     sanitizer::DETECTOR,
     valgrind::DETECTOR,
     swift::DETECTOR,
@@ -62,9 +88,13 @@ pub(super) const TOOLS: &[Detector] = &[
     yarn::DETECTOR,
     // Exceptions
     python::DETECTOR,
+    dart::DETECTOR,
     jvm::DETECTOR,
     dotnet::DETECTOR,
     javascript::DETECTOR,
+    browser::DETECTOR,
+    julia::DETECTOR,
+    powershell::DETECTOR,
     ruby::DETECTOR,
     php::DETECTOR,
     elixir::DETECTOR,
@@ -74,6 +104,9 @@ pub(super) const TOOLS: &[Detector] = &[
     r::DETECTOR,
     // Diagnostics
     haskell::DETECTOR,
+    ocaml::DETECTOR,
+    bundler::DETECTOR,
+    terraform::DETECTOR,
     latex::DETECTOR,
     filecheck::DETECTOR,
     linker::DETECTOR,

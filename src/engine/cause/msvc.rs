@@ -16,7 +16,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["error"], read };
 fn read(at: At, out: &mut Events) {
     // `tsc --pretty` has the same fields with other punctuation.
     let error = pattern!(
-        r"^(\S.*?)(?:\((\d+)(?:,(\d+))?[,\d]*\) ?:|:(\d+):(\d+) -| :) (?:fatal )?error ([A-Z]+\d+) ?: (.*?)(?: \[[^\[\]]+(?:proj|sln)[^\[\]]*\])?$"
+        r"^(\S.*?)(?:\((\d+)(?:,(\d+))?[,\d]*\) ?:|:(\d+):(\d+) -| :) (?:fatal )?error ([A-Z]+\d+)? ?: (.*?)(?: \[[^\[\]]+(?:proj|sln)[^\[\]]*\])?$"
     );
     let Some([file, line, column, pretty_line, pretty_column, code, message]) = error.groups(at.trimmed()) else {
         return;

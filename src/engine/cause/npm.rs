@@ -8,7 +8,7 @@
 
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::Found;
-use crate::engine::general::outside_kind;
+use crate::engine::general::kind::outside_kind;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
@@ -27,7 +27,7 @@ fn read(at: At, out: &mut Events) {
     if let Some(message) = said(at).filter(|said| said.to_ascii_lowercase().starts_with("missing script")) {
         return out.cause(at, Found::new(at, "npm", Kind::Build, message));
     }
-    let code = pattern!(r"^npm (?:error|ERR!) code (E\w+)$").group(at.trimmed());
+    let code = said(at).and_then(|said| pattern!(r"^code (E\w+)$").group(said));
     let Some(code) = code.filter(|code| *code != "ELIFECYCLE") else { return };
     let block = at.until(|line| said(line).is_none());
     let is_field = pattern!(r"^(?:$|(?:errno|syscall|path|dest|file) )");
@@ -41,12 +41,24 @@ fn read(at: At, out: &mut Events) {
         .split_once(' ')
         .filter(|(topic, _)| *topic == "notarget" || code.ends_with(&topic.to_ascii_uppercase()))
         .map_or(message, |(_, rest)| rest);
+    // The first line of these is the same for every package.
+    let subject = match code {
+        "ERESOLVE" => pattern!(r"^(?:peer\w* )?(\S+@.+ from \S+)$"),
+        _ => pattern!(r"^404 +(.*'\S+@.*' .*)"),
+    };
+    let conflict =
+        block.clone().filter_map(said).skip_while(|said| code == "ERESOLVE" && !said.starts_with("Could not resolve"));
+    let message = &match conflict.into_iter().find_map(|said| subject.group(said)) {
+        Some(subject) if code == "ERESOLVE" => format!("{message}: {subject}"),
+        Some(subject) => subject.split(" or you do not").next().unwrap_or(subject).to_owned(),
+        None => message.to_owned(),
+    };
     let found = Found::new(line, "npm", kind(message), message).class(code).details([at]);
     out.cause(at, found.details(block.clone().take(BLOCK_LINES)).reaching(block.last()));
 }
 
 fn said<'w>(line: At<'w>) -> Option<&'w str> {
-    pattern!(r"^npm (?:error|ERR!) *(.*)").group(line.trimmed())
+    pattern!(r"^(?:> ?)*\s*npm (?:error|ERR!) *(.*)").group(line.shown())
 }
 
 pub(super) fn kind(message: &str) -> Kind {

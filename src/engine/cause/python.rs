@@ -11,10 +11,8 @@ use crate::engine::text::At;
 use crate::limits::{FRAMES, LINES_AHEAD};
 use crate::report::{Kind, Role};
 
-pub(super) const DETECTOR: Detector = Detector {
-    triggers: &["Traceback", "Fatal Python", "fatal exception", "SyntaxError", "IndentationError", "RecursionError"],
-    read,
-};
+pub(super) const DETECTOR: Detector =
+    Detector { triggers: &["Traceback", "Fatal Python", "fatal exception", "Error", "Exception"], read };
 
 const HEADER: &str = "Traceback (most recent call last):";
 
@@ -31,7 +29,7 @@ fn read(at: At, out: &mut Events) {
     } else if let Some(what) = pattern!(r"(?:Fatal Python error|Windows fatal exception): (.+)").group(at.text()) {
         Some(crash(at, what))
     } else {
-        syntax_error(at)
+        without_header(at)
     };
     if let Some(found) = found {
         out.cause(at, found);
@@ -120,11 +118,21 @@ fn first_of_group(group: At, entries: &[Entry]) -> Option<Found> {
     Some(found.details([group]).reaching(rest.last()))
 }
 
-/// A script that does not parse has a place but no traceback.
-fn syntax_error(at: At) -> Option<Found> {
-    pattern!(r"^(?:Syntax|Indentation)Error: ").find(at.trimmed())?;
-    let (line, frame) = at.above().take(3).find_map(|line| Some((line, python::frame(line.trimmed())?)))?;
-    Some(raised(at, at.trimmed(), &[(line, frame, line.next())]).strength(Strength::Fatal))
+/// A script that does not parse has a place but no header, and a paste may start below the header.
+fn without_header(at: At) -> Option<Found> {
+    pattern!(r"^(?:[\w.]+Error|[\w.]*Exception): ").find(at.trimmed())?;
+    let (mut entries, mut source) = (Vec::<Entry>::new(), Vec::new());
+    for line in at.above().take(4 * FRAMES) {
+        match python::frame(line.trimmed()) {
+            Some(frame) => entries.push((line, frame, std::mem::take(&mut source).pop())),
+            None if source.len() < 2 && (line.indent() > at.indent() || source.is_empty()) => source.push(line),
+            None => break,
+        }
+    }
+    entries.reverse();
+    let is_syntax = pattern!(r"^(?:Syntax|Indentation)Error").is_match(at.trimmed());
+    let strength = if is_syntax { Strength::Fatal } else { Strength::Logged };
+    (!entries.is_empty()).then(|| raised(at, at.trimmed(), &entries).strength(strength))
 }
 
 fn crash(at: At, what: &str) -> Found {

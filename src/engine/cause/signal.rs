@@ -6,6 +6,7 @@
 
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Strength};
+use crate::engine::fingerprint::file_name;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::{Kind, Outcome};
@@ -34,12 +35,17 @@ fn read(at: At, out: &mut Events) {
     let Some([signal, command, path]) = shell.groups(at.trimmed()).or_else(|| named.groups(at.trimmed())) else {
         return;
     };
-    let found = if matches!(signal, "Killed" | "SIGKILL") {
+    let mut found = if matches!(signal, "Killed" | "SIGKILL") {
         Found::new(at, "signal", Kind::Infrastructure, "the process was killed, most often for want of memory")
     } else {
         Found::new(at, "signal", Kind::Crash, "")
     };
     out.summary(at, Outcome::Failed);
     let command = if command.is_empty() { path } else { command };
+    // With no stack, the program is all that tells one crash from another.
+    let program = command.split(' ').find(|word| !word.contains('=')).filter(|word| !word.contains(['$', '"', '(']));
+    if let Some(name) = program.map(file_name).filter(|name| !name.is_empty() && found.cause.message.is_empty()) {
+        found.cause.message = format!("{name} crashed");
+    }
     out.cause(at, found.class(signal).command(command).strength(Strength::Effect).with_lead_up(at));
 }

@@ -30,7 +30,7 @@ fn read(at: At, out: &mut Events) {
 
 /// Many tools start a line with `error`. Only the last line says that this is Yarn.
 fn read_classic(at: At, message: &str, out: &mut Events) {
-    let is_passed_on = |line: At| line.trimmed().contains("Command failed");
+    let is_passed_on = |line: At| pattern!(r"Command failed|please open a bug report").is_match(line.trimmed());
     let goes_on = |line: At| pattern!(r"^(?:error|at) ").is_match(line.trimmed()) && !is_passed_on(line);
     let Some(last) = at.below().take(REACH).find(|line| !goes_on(*line)) else { return };
     let is_yarn = pattern!(r"^info Visit https://yarnpkg\.com/").is_match(last.trimmed());

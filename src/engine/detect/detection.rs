@@ -1,16 +1,22 @@
 //! Shows lines to the detectors, and passes their events on to the fold.
 
+use bumpalo::Bump;
+
 use super::{Detector, Events};
 use crate::engine::assemble::{Finder, Fold};
 use crate::engine::event::Event;
-use crate::engine::finding::{Strength, evidence};
+use crate::engine::finding::{Found, Strength, evidence};
 use crate::engine::general::{self, Ending, LoudLines};
 use crate::engine::scan::{DetectorSet, Triggers};
 use crate::engine::text::{At, Window};
+use crate::limits::LINES_AHEAD;
 use crate::report::{Evidence, LogReport, Role, Span};
 
 /// Lines shown of a log's end.
 const ENDING_LINES: usize = 20;
+
+/// How far into packed text its cause may start.
+const PACKED_HEAD_LINES: usize = 4;
 
 pub(crate) struct Detectors {
     list: Vec<&'static Detector>,
@@ -29,6 +35,21 @@ impl Detectors {
 
     pub fn triggers(&self) -> &Triggers {
         &self.triggers
+    }
+
+    /// The first cause in a few lines of text, or else its first line if a stack follows that.
+    fn cause_in(&self, text: &str) -> Option<Found> {
+        let text = format!("{}\n", text.trim());
+        let ends = text.match_indices('\n').map(|(at, _)| at as u32 + 1).take(LINES_AHEAD);
+        let (starts, arena) = (std::iter::once(0).chain(ends).collect::<Vec<_>>(), Bump::new());
+        let window = Window::new(text.as_bytes(), &starts, 1, &arena);
+        let mut out = Events::default();
+        let parsed = (1..starts.len() as u64).take(PACKED_HEAD_LINES).find_map(|number| {
+            self.show(window.focus(number), DetectorSet::ALL, &mut out);
+            out.take().find_map(|event| if let Event::Cause(found) = event { Some(*found) } else { None })
+        });
+        let guess = || general::offered(general::guess(window.focus(1), Strength::Message), u64::MAX, None);
+        parsed.or_else(|| Some(guess()).filter(|found| !found.cause.frames.is_empty()))
     }
 
     fn show(&self, at: At, triggered: DetectorSet, out: &mut Events) {
@@ -58,7 +79,14 @@ impl Detection {
     /// Shows a line to the detectors whose triggers it holds.
     pub fn read(&mut self, at: At, triggered: DetectorSet, reported: &mut Reported) {
         self.detectors.show(at, triggered, &mut self.events);
-        reported.extend(self.events.take().map(|event| (at.number, event)));
+        let unpacked = self.events.take().map(|event| match event {
+            Event::Packed { line, text, is_warning } => match self.detectors.cause_in(&text) {
+                Some(found) => Event::Cause(Box::new(Found { is_warning, ..found.packed_into(at) })),
+                None => Event::Suspect { line },
+            },
+            event => event,
+        });
+        reported.extend(unpacked.map(|event| (at.number, event)));
     }
 }
 

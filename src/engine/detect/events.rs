@@ -48,11 +48,17 @@ impl Events {
 
     /// A cause, found from the line `at`. No other detector reads its block.
     pub fn cause(&mut self, at: At, mut found: Found) {
+        // An issue's title often quotes the error.
+        if at.nearby(found.line).is_some_and(general::is_heading) {
+            return;
+        }
         self.claim_to(found.stream, found.span.last);
         found.is_warning |= found.strength != Strength::Fatal && at.level() == Some(Level::Warning);
         // An exception that only passes on an exit code or a count is a runner's last words.
-        let message = &found.cause.message;
-        if found.cause.kind == Kind::Exception && !message.ends_with(':') && general::is_last_words(message) {
+        let said = Some(&found.cause.message).filter(|message| !message.is_empty()).or(found.cause.class.as_ref());
+        if found.cause.kind == Kind::Exception
+            && said.is_some_and(|it| !it.ends_with(':') && general::is_last_words(it))
+        {
             found.strength = if found.strength == Strength::Fatal { Strength::Message } else { Strength::Mention };
         }
         let ends_process = found.strength >= Strength::Effect && found.strength != Strength::Logged;
@@ -67,6 +73,12 @@ impl Events {
             self.push(Event::TooLong { line: at.number });
         }
         self.push(Event::Cause(Box::new(found)));
+    }
+
+    /// See [`Event::Packed`].
+    pub fn packed(&mut self, at: At, text: String, is_warning: bool) {
+        self.claim(at);
+        self.push(Event::Packed { line: at.number, text, is_warning });
     }
 
     pub fn failed_test(&mut self, test: FailedTest) {

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Stack, TestId, clip, evidence};
+use super::{Stack, TestId, evidence, shorten};
 use crate::engine::text::At;
 use crate::limits::{EVIDENCE_CHARS, EVIDENCE_LINES};
 use crate::report::{Cause, Confidence, Evidence, Kind, Location, Role, Span};
@@ -56,9 +56,23 @@ pub(crate) struct Found {
     pub is_warning: bool,
     /// How many timestamps stood before its line.
     pub stamps: u8,
+    pub clues: Clues,
     pub sequel: Option<Sequel>,
     /// How many `>` before its lines belong to a mail or thread.
     pub quotes: u8,
+}
+
+/// What its wording and its setting say of a finding.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clues {
+    /// It says why, as "no such file" does.
+    pub names_a_reason: bool,
+    /// It says only what failed.
+    pub only_wraps: bool,
+    /// It stands outside the code blocks of a text that has an error inside one.
+    pub is_beside_the_output: bool,
+    /// It is a CI service's annotation or a mail's quotation, either of which may repeat another finding.
+    pub may_repeat: bool,
 }
 
 /// When a finding only follows from the same tool's last one, and so folds under that.
@@ -70,7 +84,7 @@ pub(crate) struct Sequel {
 }
 
 fn text_of(text: &str) -> Option<String> {
-    (!text.trim().is_empty()).then(|| clip(text.trim(), EVIDENCE_CHARS))
+    (!text.trim().is_empty()).then(|| shorten(text.trim(), EVIDENCE_CHARS))
 }
 
 impl Found {
@@ -80,7 +94,8 @@ impl Found {
         let quotes = neighbour.map_or(at.quotes(), |line| line.quotes().min(at.quotes()));
         let digest = xxh3_64_with_seed(at.trimmed().as_bytes(), xxh3_64(message.as_bytes()));
         let stated = Self::stated(evidence(at, quotes, Role::Cause), tool, kind, message);
-        Self { stream: at.stream(), digest, stamps: at.stamps(), quotes, ..stated }
+        let clues = Clues { may_repeat: quotes > 0 || at.shown().starts_with("##[error]"), ..Clues::default() };
+        Self { clues, stream: at.stream(), digest, stamps: at.stamps(), quotes, ..stated }
     }
 
     /// A fatal cause stated on a line that is no longer at hand.
@@ -102,6 +117,7 @@ impl Found {
             in_failed_test: false,
             is_warning: false,
             stamps: 0,
+            clues: Clues::default(),
             sequel: None,
             quotes: 0,
         }
@@ -245,6 +261,14 @@ impl Found {
             self.evidence
                 .extend(follower.evidence.first().map(|line| Evidence { role: Role::Context, ..line.clone() }));
         }
+    }
+
+    /// Puts a finding in text that was unpacked from one line back on that line.
+    pub fn packed_into(mut self, at: At) -> Self {
+        (self.line, self.span, self.stream, self.stamps) = (at.number, Span::line(at.number), at.stream(), at.stamps());
+        self.frame_lines.fill(at.number);
+        self.evidence = vec![evidence(at, at.quotes(), Role::Cause)];
+        self
     }
 
     fn reach(&mut self, line: At) {

@@ -1,18 +1,20 @@
 //! What detectors report, before it is assembled into failures.
 
+pub(crate) mod command;
 mod found;
+mod shorten;
 mod stack;
 mod test;
 mod test_id;
 
-pub(crate) use found::{Found, Strength};
+pub(crate) use found::{Clues, Found, Strength};
+pub(crate) use shorten::{clip, shorten};
 pub(crate) use stack::Stack;
 pub(crate) use test::FailedTest;
 pub(crate) use test_id::TestId;
 
 use crate::engine::text::At;
 use crate::limits::EVIDENCE_CHARS;
-pub(crate) use crate::report::format::clip;
 use crate::report::{Evidence, Location, Role};
 
 /// A line as evidence. `quotes` is how many `>` belong to a mail or thread, not to the tool.

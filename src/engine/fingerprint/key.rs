@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::incidental::without_incidentals;
 use super::mask::{mask, wording};
 use super::{file_name, test_identity};
-use crate::engine::finding::{TestId, clip};
+use crate::engine::finding::{TestId, clip, shorten};
 use crate::engine::language::{Language, Origin, Recipe, Tool, origins};
 use crate::engine::pattern::pattern;
 use crate::engine::redact::scrub_secrets;
@@ -17,7 +18,7 @@ const PART_CHARS: usize = 240;
 /// The readable key of a cause.
 pub fn key(cause: &Cause) -> Vec<KeyPart> {
     let mut cause = without_secrets(cause);
-    if let Cow::Owned(message) = Language::of(&cause).incidental.replace(&cause.message, "") {
+    if let Cow::Owned(message) = without_incidentals(&cause.message, Language::of(&cause)) {
         cause.to_mut().message = message;
     }
     let cause = &*cause;
@@ -61,7 +62,7 @@ struct Key<'c> {
 impl Key<'_> {
     fn count(&mut self, role: &str, text: &str) {
         if !text.is_empty() {
-            self.parts.push(KeyPart { role: role.to_owned(), text: clip(text, PART_CHARS), ignored: None });
+            self.parts.push(KeyPart { role: role.to_owned(), text: shorten(text, PART_CHARS), ignored: None });
         }
     }
 
@@ -80,7 +81,15 @@ impl Key<'_> {
     }
 
     fn test(&mut self) {
-        self.count("test", &test_identity(self.cause.test.as_deref().unwrap_or_default()));
+        let name = test_identity(self.cause.test.as_deref().unwrap_or_default());
+        // A class that inherits a test runs it under its own name. The stack has the class that declares it.
+        let method = pattern!(r"^[A-Z]\w*(\.\w+)$").group(&name);
+        let declared = self.cause.frames.iter().find_map(|frame| {
+            let declared = pattern!(r"([A-Z]\w*\.\w+)$").group(&frame.function)?;
+            declared.ends_with(method?).then_some(declared)
+        });
+        // Go numbers the cases of a table that have no name.
+        self.count("test", &pattern!(r"^(Test\S*?)/#?\d+$").replace(declared.unwrap_or(&name), "$1"));
     }
 
     fn file(&mut self) {
@@ -161,7 +170,7 @@ impl Key<'_> {
         self.count("message", &mask(&data.replace(&cause.message, "$1$2…")));
         self.file();
         // One file has many places that fail in the library's words. Edits move their lines, but seldom their columns.
-        if pattern!(r"^(?:called `|index out of bounds|attempt to |(?:range|slice) .*index|explicit panic)")
+        if pattern!(r"^(?:$|called `|not (?:yet )?implemented$|internal error: entered unreachable code$|index out of bounds|attempt to |(?:range|slice) .*index|explicit panic)")
             .is_match(&cause.message)
             && let Some(column) = cause.location.as_ref().and_then(|place| place.column)
         {

@@ -1,6 +1,7 @@
 //! A fingerprint is the hash of a key that a person can read. `docs/causes.md` gives the recipes.
 
 mod former;
+mod incidental;
 mod key;
 mod mask;
 mod wording;
@@ -11,6 +12,7 @@ pub use mask::mask;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::finding::TestId;
+use crate::engine::pattern::pattern;
 use crate::report::KeyPart;
 
 /// Of how a key is hashed. Keys themselves may improve: one that stays the same keeps its fingerprint.
@@ -25,6 +27,14 @@ pub fn of(key: &[KeyPart]) -> String {
     let counted = key.iter().filter(|part| part.ignored.is_none());
     let text: String = counted.map(|part| format!("{}:{}:{}", part.role, part.text.len(), part.text)).collect();
     format!("{SCHEME}-{:016x}", xxh3_64(text.as_bytes()))
+}
+
+/// Whether a key would fit any number of bugs: all it has is a type, or words such as "error" and "failed".
+pub(crate) fn says_nothing(key: &[KeyPart]) -> bool {
+    let empty_words =
+        pattern!(r"(?i)^(?:\W|<\w+>|\b(?:error|err|fatal|fail(?:ed|ure)?|unknown|an|occurred|exception|crashed)\b)*$");
+    let mut counted = key.iter().filter(|part| part.ignored.is_none());
+    counted.all(|part| part.role == "type" || (part.role == "message" && empty_words.is_match(&part.text)))
 }
 
 /// A test's name without its file, packages and parameters.

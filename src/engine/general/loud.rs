@@ -40,7 +40,7 @@ impl LoudLines {
         let mark = above.into_iter().chain([at]).find(|&line| self.wants_markers() && is_marker(line));
         if let Some(mark) = mark {
             self.add(mark, Strength::Marker);
-        } else if !self.carries_on(at) && sort_of(at) == LineSort::Message {
+        } else if !self.carries_on(at) && sort_of(at) == LineSort::Message && !super::is_heading(at) {
             self.add(at, Strength::Message);
         }
     }
@@ -62,6 +62,6 @@ impl LoudLines {
         let unread = lines.first..ending.first;
         let earlier = self.markers.into_iter().chain(self.messages).filter(|it| unread.contains(&it.line));
         let guesses = earlier.chain(std::mem::take(&mut ending.guesses));
-        ending.guesses = guesses.map(|guess| super::offered(guess, lines.last)).collect();
+        ending.guesses = guesses.map(|guess| super::offered(guess, lines.last, ending.work)).collect();
     }
 }

@@ -55,7 +55,7 @@ impl Language {
     }
 }
 
-static ALL: [&Language; 9] = [&NATIVE, &DOTNET, &GO, &JAVASCRIPT, &JVM, &PHP, &PYTHON, &RUBY, &OTHER];
+static ALL: [&Language; 11] = [&NATIVE, &DART, &KERNEL, &DOTNET, &GO, &JAVASCRIPT, &JVM, &PHP, &PYTHON, &RUBY, &OTHER];
 
 /// C, C++, Objective-C, Rust and Swift, whose frames can stand in one stack.
 pub(crate) static NATIVE: Language = Language::new(
@@ -71,6 +71,10 @@ pub(crate) static NATIVE: Language = Language::new(
     ],
 );
 
+static DART: Language = Language::new(include_str!("dart.patterns"), &[Tool::named("dart")]);
+
+static KERNEL: Language = Language::new(include_str!("kernel.patterns"), &[Tool::named("kernel")]);
+
 static DOTNET: Language =
     Language::new(include_str!("dotnet.patterns"), &[Tool::named("dotnet"), Tool::named("dotnet test")]);
 
@@ -78,6 +82,7 @@ pub(crate) static GO: Language = Language::new(
     include_str!("go.patterns"),
     &[
         Tool::named("go"),
+        Tool { harness_words_the_check: true, ..Tool::named("ginkgo") },
         Tool { checks_quote_errors: true, ..Tool::named("go test") },
         Tool { checks_quote_errors: true, ..Tool::named("testify") },
     ],
@@ -111,9 +116,9 @@ pub(crate) static RUBY: Language = Language::new(
     &[Tool::named("ruby"), Tool::named("rspec"), Tool { checks_are_nameless: true, ..Tool::named("minitest") }],
 );
 
-/// Those whose parsers leave the runtime's frames out, and the general finder, whose tool has no name.
+/// Those that need few rules, and the general finder, whose tool has no name.
 static OTHER: Language = Language::new(
-    "",
+    include_str!("other.patterns"),
     &[
         Tool { harness_words_the_check: true, ..Tool::named("") },
         Tool { recipe: Recipe::Message, ..Tool::named("mix") },
@@ -121,5 +126,9 @@ static OTHER: Language = Language::new(
         Tool::named("erlang"),
         Tool::named("lua"),
         Tool::named("R"),
+        Tool::named("julia"),
+        Tool::named("zig"),
+        Tool::named("firmware"),
     ],
-);
+)
+.whose_crashes_explain_themselves();

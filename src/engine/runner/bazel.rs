@@ -7,8 +7,9 @@
 //! ```
 
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::word;
 use crate::engine::finding::{FailedTest, Found, location};
-use crate::engine::general::outside_kind;
+use crate::engine::general::kind::outside_kind;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::{Kind, Outcome};
@@ -70,5 +71,5 @@ fn read(at: At, out: &mut Events) {
 }
 
 fn test<'w>(at: At<'w>, target: &str) -> FailedTest<'w> {
-    FailedTest::new(at, target).command(Some(format!("bazel test {target} --test_output=errors")))
+    FailedTest::new(at, target).command(Some(format!("bazel test {} --test_output=errors", word(target))))
 }

@@ -6,6 +6,7 @@
 //! ```
 
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::word;
 use crate::engine::finding::{FailedTest, Found, Strength, parse_location};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
@@ -21,7 +22,7 @@ fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if let Some(name) = HEADING.group(text) {
         let output = at.until(|line| HEADING.is_match(line.trimmed()) || line.trimmed() == "failures:");
-        let command = (!name.contains(' ')).then(|| format!("cargo test {name}"));
+        let command = (!name.contains(' ')).then(|| format!("cargo test {}", word(name)));
         out.failed_test(
             FailedTest::new(at, name).output(output.clone()).caused_by(unpanicked(output)).command(command),
         );

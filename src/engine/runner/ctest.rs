@@ -4,7 +4,9 @@
 //! 2/9 Test #2: cart.total .......................***Failed    0.01 sec
 //! ```
 
+use super::prose::name_pattern;
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::quoted;
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
@@ -31,7 +33,8 @@ fn read(at: At, out: &mut Events) {
     } else if result == "Skipped" || rest.contains("Disabled") {
         return;
     }
-    let test = FailedTest::new(at, name).command(Some(format!("ctest --output-on-failure -R '^{name}$'")));
+    let test = FailedTest::new(at, name)
+        .command(Some(format!("ctest --output-on-failure -R {}", quoted(&format!("^{}$", name_pattern(name))))));
     // A pasted report can lose its line breaks.
     if let Some(output) = pattern!(r" sec +(\S.*)").group(rest) {
         let wrong = pattern!(r"(\S+(?: -> \S+)? != \S+|(?i:error|assert).*)").group(output).unwrap_or(output);

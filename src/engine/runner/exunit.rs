@@ -10,6 +10,7 @@
 use super::prose::compared;
 use crate::engine::cause::elixir;
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::word;
 use crate::engine::finding::{FailedTest, Found, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -39,6 +40,6 @@ fn read(at: At, out: &mut Events) {
         let checked = body.clone().find_map(|line| pattern!(r"^(\S+:\d+): \(test\)$").group(line.trimmed()));
         found.location(parse_location(checked.unwrap_or(place))).details(body.clone().skip(1))
     });
-    let test = FailedTest::new(header, format!("{module} > {name}")).command(Some(format!("mix test {place}")));
+    let test = FailedTest::new(header, format!("{module} > {name}")).command(Some(format!("mix test {}", word(place))));
     out.failed_test(test.caused_by(found.showing([at], Role::Runner).reaching(body.last())));
 }

@@ -6,10 +6,10 @@
 //! --- FAIL: TestTotal (0.00s)
 //! ```
 
-use super::prose::quoted;
 use crate::engine::cause::go::failed_test;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::event::Event;
+use crate::engine::finding::command::quoted;
 use crate::engine::finding::{FailedTest, Found, location, parse_location};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;

@@ -13,10 +13,10 @@ use crate::engine::cause::exception::exception;
 use crate::engine::cause::jvm;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Stack, Strength, parse_location};
-use crate::engine::general::outside_kind;
+use crate::engine::general::kind::outside_kind;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
-use crate::report::Kind;
+use crate::report::{Kind, Outcome};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED", "PASSED", "What went wrong"], read };
 
@@ -74,7 +74,14 @@ fn what_went_wrong(at: At, out: &mut Events) {
         r"(?i)^there were failing tests|^compilation (?:failed|error)|finished with non-zero exit|see the (?:report|compiler|log)|^execution failed for task|lint found errors"
     );
     if passes_on.is_match(message) {
-        return out.last_words(deepest, "gradle", Kind::Unknown);
+        // Only the task tells one module's failure from another's.
+        let task = at.next().and_then(|line| pattern!(r"^Execution failed for task '(\S+)'").group(line.trimmed()));
+        let said = task
+            .filter(|_| deepest.number > at.number + 1)
+            .map_or(message.to_owned(), |task| format!("{task}: {message}"));
+        out.summary(deepest, Outcome::Failed);
+        out.cause(deepest, Found::verdict(deepest, "gradle", Kind::Build).message(&said));
+        return out.skip(at, deepest);
     }
     let kinds = [deepest].into_iter().chain(block.clone()).filter_map(|line| outside_kind(line.trimmed()));
     let is_heading = message.ends_with(':') || !message.contains(' ');

@@ -10,7 +10,7 @@
 use crate::engine::cause::jvm;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{FailedTest, Found, Strength};
-use crate::engine::general::outside_kind;
+use crate::engine::general::kind::outside_kind;
 use crate::engine::pattern::pattern;
 use crate::engine::text::{At, Level};
 use crate::report::Kind;

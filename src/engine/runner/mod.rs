@@ -1,6 +1,8 @@
 //! Runners: what says that something failed, and what it is called. A file a tool.
 
+mod ansible;
 mod bazel;
+mod bun;
 mod cargo_test;
 mod catch2;
 mod cmake;
@@ -9,6 +11,7 @@ mod doctest;
 mod dotnet_test;
 mod eunit;
 mod exunit;
+mod ginkgo;
 mod go_test;
 mod gradle;
 mod gtest;
@@ -56,7 +59,9 @@ pub(super) const TOOLS: &[Detector] = &[
     pytest::DETECTOR,
     unittest::DETECTOR,
     dotnet_test::DETECTOR,
+    ginkgo::DETECTOR,
     go_test::DETECTOR,
+    bun::DETECTOR,
     jest::DETECTOR,
     junit::DETECTOR,
     karma::DETECTOR,
@@ -78,7 +83,8 @@ pub(super) const TOOLS: &[Detector] = &[
     rspec::DETECTOR,
     testthat::DETECTOR,
     xctest::DETECTOR,
-    // Builds
+    // Builds and deployments
+    ansible::DETECTOR,
     bazel::DETECTOR,
     xcodebuild::DETECTOR,
     cmake::DETECTOR,

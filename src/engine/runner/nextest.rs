@@ -7,6 +7,7 @@
 
 use super::cargo_test::unpanicked;
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::word;
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::pattern::Pattern;
 use crate::engine::text::At;
@@ -31,7 +32,7 @@ fn read(at: At, out: &mut Events) {
         .next_filled()
         .is_some_and(|line| line.text().contains('─') && !is_end(line) || line.trimmed().starts_with("--- STD"));
     let output = at.until(is_end).take_while(|_| has_output);
-    let test = FailedTest::new(at, name).command(Some(format!("cargo nextest run {name}")));
+    let test = FailedTest::new(at, name).command(Some(format!("cargo nextest run {}", word(name))));
     match result {
         "PASS" | "FLAKY" | "LEAK" => {
             out.passed_test(at, name);

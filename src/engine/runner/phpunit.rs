@@ -12,6 +12,7 @@
 use super::prose::sentence;
 use crate::engine::cause::php::thrown;
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::quoted;
 use crate::engine::finding::{FailedTest, Found, Stack, location};
 use crate::engine::language::{Origin, PHP};
 use crate::engine::pattern::pattern;
@@ -63,10 +64,8 @@ fn defects(heading: At, are_failures: bool, out: &mut Events) {
     }
     for defect in lines.chunk_by(|_, &next| title(next).is_none()) {
         if let Some(name) = title(defect[0]) {
-            let command = format!(
-                "phpunit --filter '{}'",
-                name.split(" with data set").next().unwrap_or(name).replace('\\', r"\\")
-            );
+            let filter = name.split(" with data set").next().unwrap_or(name).replace('\\', r"\\");
+            let command = format!("phpunit --filter {}", quoted(&filter));
             out.failed_test(
                 FailedTest::new(defect[0], test_name(name)).caused_by(cause(&defect[1..])).command(Some(command)),
             );

@@ -9,10 +9,10 @@
 //!     [chromium] › e2e/cart.spec.js:7:5 › cart › adds prices ───────────
 //! ```
 
-use super::prose::quoted;
 use crate::engine::cause::javascript;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
+use crate::engine::finding::command::quoted;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;

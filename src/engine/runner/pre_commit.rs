@@ -7,6 +7,7 @@
 //! ```
 
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::word;
 use crate::engine::finding::{FailedTest, Found, Strength};
 use crate::engine::general::{guess_in, refine};
 use crate::engine::pattern::pattern;
@@ -40,7 +41,7 @@ fn read(at: At, out: &mut Events) {
     }
     // A parser that knows the hook's tool does better.
     let found = found.strength(Strength::Message).showing(fields.clone(), Role::Runner);
-    let test = FailedTest::new(at, hook).command(Some(format!("pre-commit run {hook} --all-files")));
+    let test = FailedTest::new(at, hook).command(Some(format!("pre-commit run {} --all-files", word(hook))));
     out.summary(at, Outcome::Failed);
     out.failed_test(test.output(fields.chain(output)).caused_by(found));
 }

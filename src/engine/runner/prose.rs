@@ -1,6 +1,7 @@
 //! What test frameworks' accounts of a failed check have in common.
 
 use crate::engine::finding::Found;
+use crate::engine::finding::command::quoted;
 use crate::engine::pattern::pattern;
 
 /// The start of a message says what was wrong; the rest is a dump of the values.
@@ -24,12 +25,12 @@ pub(super) fn compared<'t>(found: Found, lines: impl IntoIterator<Item = &'t str
     }
 }
 
-/// `text` as one word for a shell. A test's name is log text, and the command that holds it gets pasted.
-pub(super) fn quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
+/// A regular expression that matches a test's name.
+pub(super) fn name_pattern(name: &str) -> String {
+    pattern!(r"[\\.+*?()|\[\]{}^$]").replace(name, r"\$0").into_owned()
 }
 
-/// A test's name as a quoted regular expression that matches it.
+/// The same, quoted for a shell.
 pub(super) fn name_filter(name: &str) -> String {
-    quoted(&pattern!(r"[\\.+*?()|\[\]{}^$]").replace(name, r"\$0"))
+    quoted(&name_pattern(name))
 }

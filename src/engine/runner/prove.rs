@@ -10,6 +10,7 @@
 use super::prose::{compared, sentence};
 use crate::engine::cause::perl;
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::word;
 use crate::engine::finding::{FailedTest, Found, location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -41,7 +42,7 @@ fn read(at: At, out: &mut Events) {
             return out.skip(at, comments.last().unwrap_or(at));
         }
         let name = if name.starts_with(" at ") { file } else { name };
-        let test = FailedTest::new(at, name).command((!file.is_empty()).then(|| format!("prove -l {file}")));
+        let test = FailedTest::new(at, name).command((!file.is_empty()).then(|| format!("prove -l {}", word(file))));
         out.failed_test(test.caused_by(found.location(location(file, line, "")).details(comments)));
     } else if text.starts_with("# Looks like your test exited with") {
         let last_said = at.above().take(6).find(|line| !line.trimmed().starts_with('#'));

@@ -10,13 +10,18 @@
 
 use crate::engine::cause::python::raised;
 use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::command::quoted;
 use crate::engine::finding::{FailedTest, Found, Stack, Strength, location};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::python::{self, Entry};
 use crate::engine::text::At;
 use crate::report::{Kind, Outcome};
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["___", "FAIL", "ERROR", "RERUN"], read };
+/// How far the source and the place are sought around an error whose section has no title.
+const FRAGMENT_LINES: usize = 40;
+
+pub(super) const DETECTOR: Detector =
+    Detector { triggers: &["___", "FAIL", "ERROR", "RERUN", "Error", "assert "], read };
 
 fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
@@ -26,8 +31,15 @@ fn read(at: At, out: &mut Events) {
     );
     if title(at).is_some() {
         section(at, out);
+    } else if pattern!(r"^E {3,}(?:assert |[\w.]+Error\b)").is_match(text) {
+        let is_inside = |line: &At| !line.is_fence() && !line.text().starts_with("====") && title(*line).is_none();
+        let above =
+            at.above().take(FRAGMENT_LINES).take_while(|line| is_inside(line) && !line.trimmed().starts_with("E "));
+        let first = above.last().unwrap_or(at);
+        let lines = std::iter::once(first).chain(first.below().take_while(is_inside)).take(2 * FRAGMENT_LINES);
+        first_exception(lines).into_iter().for_each(|found| out.cause(at, found));
     } else if let Some([name, remark]) = summary.groups(text) {
-        out.failed_test(FailedTest::new(at, name).remark(remark).command(Some(format!("pytest '{name}'"))));
+        out.failed_test(FailedTest::new(at, name).remark(remark).command(Some(format!("pytest {}", quoted(name)))));
     } else if let Some([name, result, parallel_result, parallel_name]) = progress.groups(text) {
         let name = if name.is_empty() { parallel_name } else { name };
         out.failed_test(FailedTest::new(at, name));
@@ -130,6 +142,14 @@ pub(super) fn first_exception<'w>(lines: impl Iterator<Item = At<'w>> + Clone) -
     found.is_warning = false;
     if text(at).starts_with("Failed: Timeout") {
         found.cause.kind = Kind::Timeout;
+    }
+    // The first line has both values shortened, often to the same text.
+    let differing = errors.clone().skip_while(|&line| text(line) != "Differing items:").nth(1);
+    if let Some((actual, expected)) = differing.and_then(|line| text(line).split_once(" != ")) {
+        found = found.values(expected, actual);
+        if found.cause.message.contains("...") && actual != expected {
+            found = found.message(&format!("{actual} != {expected}"));
+        }
     }
     let wrappers =
         lines.skip_while(|line| line.number <= errors.clone().last().unwrap_or(first).number).filter(is_error).take(3);

@@ -7,10 +7,11 @@
 //! ⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯⎯[1/3]⎯
 //! ```
 
-use super::prose::{name_filter, quoted};
+use super::prose::name_filter;
 use crate::engine::cause::javascript;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::FailedTest;
+use crate::engine::finding::command::quoted;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::{Outcome, Role};

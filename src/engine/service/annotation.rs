@@ -5,6 +5,7 @@
 use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
+use crate::limits::LINES_BEHIND;
 use crate::report::Outcome;
 
 /// Lines of an action's own tidying up between its error and its end.
@@ -23,7 +24,12 @@ fn read(at: At, out: &mut Events) {
     );
     let is_copied = at.text().starts_with("Error: Process completed with exit code");
     if is_copied || (is_error(at) && (is_exit.is_match(at.text()) || ends_step(at))) {
-        out.step_ended(at, Some("The step that failed"), Outcome::Failed);
+        // Text that was copied from the page has the step's title, but not its mark.
+        let title = at
+            .all_above()
+            .take(if is_copied { LINES_BEHIND } else { 0 })
+            .find_map(|line| line.text().strip_prefix("Run "));
+        out.step_ended(at, Some(title.unwrap_or_default()), Outcome::Failed);
     }
 }
 

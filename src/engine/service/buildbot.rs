@@ -28,12 +28,12 @@ fn read(at: At, out: &mut Events) {
     } else if let Some(name) = pattern!(r"^@@@BUILD_STEP (.*)@@@$").group(text) {
         out.step_began(at, name, None, Outcome::Passed);
     } else if pattern!(r"^@@@STEP_(?:FAILURE|EXCEPTION)@@@$").is_match(text) {
-        out.step_ended(at, Some("The step that failed"), Outcome::Failed);
+        out.step_ended(at, Some(""), Outcome::Failed);
     } else if let Some(code) = pattern!(r"^program finished with exit code (-?\d+)$").group(text) {
         // In a whole-build log the step's result follows, and may forgive the exit code.
         let result_follows = at.below().take(30).any(|line| line.text().starts_with("========= Finished"));
         if !result_follows {
-            out.step_ended(at, Some("The program"), outcome_of(code == "0"));
+            out.step_ended(at, Some(""), outcome_of(code == "0"));
         }
     }
 }

@@ -10,7 +10,7 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["~~~ ", "--- ", "++
 fn read(at: At, out: &mut Events) {
     let text = at.text();
     if pattern!(r"^(?:🚨 )?Error: The (?:command|.* hook) exited with status \d+").is_match(text) {
-        out.step_ended(at, Some("The command"), Outcome::Failed);
+        out.step_ended(at, Some(""), Outcome::Failed);
     } else if pattern!(r"^~~~ (?:Running|Preparing|Uploading) ").is_match(text) {
         out.step_began(at, &text[4..], None, Outcome::Passed);
     } else if at.has_hidden_time() && pattern!(r"^(?:---|\+\+\+|~~~) ").is_match(text) {

@@ -5,7 +5,8 @@ use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Outcome;
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["Pipeline]", "Finished:", "marked build"], read };
+pub(super) const DETECTOR: Detector =
+    Detector { triggers: &["Pipeline]", "Finished:", "marked build", "Failed in branch"], read };
 
 fn read(at: At, out: &mut Events) {
     let text = at.text();
@@ -13,6 +14,12 @@ fn read(at: At, out: &mut Events) {
         out.job_ended(at, Some(super::outcome_of(result == "SUCCESS")));
     } else if let Some(name) = pattern!(r"^Build step '(.*)' marked build as (?:failure|unstable)").group(text) {
         out.step_ended(at, Some(name), Outcome::Failed);
+    } else if text.starts_with("Failed in branch ") {
+        // The other branches run on, or are interrupted, so the cause is here and not at the job's end.
+        out.job_failing(at, at);
+        out.step_began(at, "", None, Outcome::Unknown);
+    } else if text.starts_with("[Pipeline] { (Branch: ") {
+        // Branches run side by side, within one stage.
     } else if let Some(name) = pattern!(r"^\[Pipeline\] \{ \((.*)\)$").group(text) {
         if let Some(verdict) = failure_before(at, name) {
             out.job_failing(at, verdict);

@@ -6,6 +6,7 @@ mod bitbucket;
 mod buildbot;
 mod buildkite;
 mod circleci;
+mod codebuild;
 mod docker;
 mod facts;
 mod forgejo;
@@ -29,6 +30,7 @@ pub(super) const ALL: &[Detector] = &[
     buildbot::DETECTOR,
     buildkite::DETECTOR,
     circleci::DETECTOR,
+    codebuild::DETECTOR,
     docker::DETECTOR,
     facts::DETECTOR,
     forgejo::DETECTOR,

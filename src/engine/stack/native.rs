@@ -14,7 +14,10 @@ use crate::report::Frame;
 
 pub(crate) fn frame(text: &str) -> Option<Frame> {
     let Some(start) = pattern!(r"^#\d+ +(?:0x[0-9a-fA-F]+\b *(?:in )?)?").find(text) else {
-        let [module, name] = pattern!(r"^\d+ +(\S+) +0x[0-9a-f]{8,}(?: (.*?)(?: \+ \d+)?)?$").groups(text)?;
+        let [module, name] =
+            pattern!(r"^\d+\s+(\S.*?)\s+0x[0-9a-f]{8,}(?: (.*?)(?: \+ \d+)?(?: \(\S+:\d+\))?)?$").groups(text)?;
+        // Without symbols, the module's address stands in the name's place.
+        let name = if name.starts_with("0x") { "" } else { name };
         return Some(Stack::frame(symbol::bare(name), parse_location(module)));
     };
     let mut rest = &text[start.end..];

@@ -17,6 +17,9 @@ pub(crate) fn demangle(symbol: &str) -> Cow<'_, str> {
 
 /// The qualified name alone: no return type, template or function arguments, clone marks or hashes.
 pub(crate) fn bare(symbol: &str) -> String {
+    if let Some(objective_c) = pattern!(r"([-+]\[\S+ [^\]]+\])").group(symbol) {
+        return objective_c.to_owned();
+    }
     let name = demangle(symbol.trim());
     let noise = pattern!(
         r"(?:\(anonymous namespace\)|\{anonymous\})::|(?:\.(?:isra|part|constprop|cold|llvm|lto_priv)[.\d]*)+$|::h[0-9a-f]{16}$|::\{\{?closure[^}]*\}+|::\$_\d+"

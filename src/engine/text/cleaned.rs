@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 
 use super::escape::{self, Screen};
+use super::learnt::LearntPrefix;
 use super::line::{is_marker_line, lossy, settle};
 use super::prefix::{self, Level, Prefix};
 use super::time::Time;
@@ -15,11 +16,12 @@ pub(crate) struct Cleaned<'a> {
     prefix: Prefix,
     markers: &'a [&'a str],
     has_hidden_time: bool,
+    is_code_span: bool,
 }
 
 impl<'a> Cleaned<'a> {
     /// Cleans a raw line, given without its `\n`. `screen` is only room to work in.
-    pub(super) fn new(raw: &'a [u8], screen: &mut Screen, arena: &'a Bump) -> &'a Self {
+    pub(super) fn new(raw: &'a [u8], learnt: Option<&LearntPrefix>, screen: &mut Screen, arena: &'a Bump) -> &'a Self {
         let raw = if let [line @ .., b'\r'] = raw { line } else { raw };
         let survey = escape::survey(raw);
         let (mut markers, mut stamp): (&[&str], _) = (&[], None);
@@ -35,13 +37,15 @@ impl<'a> Cleaned<'a> {
             (markers, stamp) = (all.into_bump_slice(), screen.stamp);
             arena.alloc_str(&lossy(&screen.text))
         };
-        let mut prefix = prefix::peel(visible.as_bytes(), survey.has_tab);
+        let mut prefix = prefix::peel_with(learnt, visible.as_bytes(), survey.has_tab);
         if let Some(ms) = stamp {
             prefix.time = Some(Time { ms, dated: true });
         }
         let text = visible[prefix.end..].trim_ascii_end();
+        let span = text.starts_with('`').then(|| code_span(text)).flatten();
+        let (text, is_code_span) = (span.unwrap_or(text), span.is_some());
         let (trimmed, has_hidden_time) = (text.trim_ascii_start(), stamp.is_some());
-        arena.alloc(Self { visible, text, trimmed, prefix, markers, has_hidden_time })
+        arena.alloc(Self { visible, text, trimmed, prefix, markers, has_hidden_time, is_code_span })
     }
 
     /// What a CI service put before the line: timestamps, job names, container names.
@@ -73,6 +77,11 @@ impl<'a> Cleaned<'a> {
         self.has_hidden_time
     }
 
+    /// Whether someone marked the whole line as code, with backticks that are no part of its text.
+    pub fn is_code_span(&self) -> bool {
+        self.is_code_span
+    }
+
     /// How many timestamps stood before the text.
     pub fn stamps(&self) -> u8 {
         self.prefix.stamps
@@ -89,6 +98,17 @@ impl<'a> Cleaned<'a> {
     }
 }
 
+/// What stands inside the backticks that open a line, if they close at its end or on a later line.
+fn code_span(text: &str) -> Option<&str> {
+    let inside = text.trim_start_matches('`');
+    let marks = &text[..text.len() - inside.len()];
+    let closed = inside.strip_suffix(marks);
+    let inside = closed.unwrap_or(inside);
+    // A fence may name its language, and old tools quote a name `so'.
+    let is_text = inside.trim().contains(' ') && (closed.is_some() || marks.len() > 1 || !inside.contains('\''));
+    (is_text && !inside.contains(marks)).then(|| inside.trim_ascii())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,8 +116,8 @@ mod tests {
     #[test]
     fn keeps_section_markers_out_of_sight() {
         let (screen, arena) = (&mut Screen::default(), &Bump::new());
-        let line = Cleaned::new(b"section_end:1:a\r\x1b[0Ksection_start:2:b\r\x1b[0KBuild", screen, arena);
+        let line = Cleaned::new(b"section_end:1:a\r\x1b[0Ksection_start:2:b\r\x1b[0KBuild", None, screen, arena);
         assert_eq!((line.markers(), line.text), (&["section_end:1:a", "section_start:2:b"][..], "Build"));
-        assert_eq!(Cleaned::new(b"travis_fold:end:install\r\x1b[0K", screen, arena).text, "");
+        assert_eq!(Cleaned::new(b"travis_fold:end:install\r\x1b[0K", None, screen, arena).text, "");
     }
 }

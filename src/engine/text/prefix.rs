@@ -4,6 +4,8 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::learnt::LearntPrefix;
+use super::logger;
 use super::time::{self, Time};
 
 /// More stacked prefixes than this are the text itself.
@@ -12,6 +14,8 @@ const MOST_LAYERS: usize = 12;
 const GH_NAMES_BYTES: usize = 400;
 /// Zuul gives microseconds and no zone. Loggers that also put a bar after the time give milliseconds.
 const ZUUL_TIME_BYTES: usize = "2026-01-02 03:04:05.123456 ".len();
+
+const CODEBUILD: &[u8] = b"[Container] ";
 
 /// The severity that a wrapper gave the line, as in Maven's `[ERROR] `.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,19 +41,43 @@ pub(super) struct Prefix {
 
 /// `has_tab` may be false only if the line holds none.
 pub(super) fn peel(line: &[u8], has_tab: bool) -> Prefix {
-    let mut prefix = Prefix::default();
+    peel_on(Prefix::default(), line, has_tab)
+}
+
+/// The same, and the prefix that this log was seen to repeat.
+pub(super) fn peel_with(learnt: Option<&LearntPrefix>, line: &[u8], has_tab: bool) -> Prefix {
+    let prefix = peel(line, has_tab);
+    match learnt.and_then(|learnt| learnt.length_in(&line[prefix.end..])) {
+        Some(length) => {
+            peel_on(Prefix { end: prefix.end + length, hidden: prefix.end + length, ..prefix }, line, has_tab)
+        }
+        None => prefix,
+    }
+}
+
+fn peel_on(mut prefix: Prefix, line: &[u8], has_tab: bool) -> Prefix {
     for _ in 0..MOST_LAYERS {
         let rest = &line[prefix.end..];
         match rest {
-            [b'>'] | [b'>', b' ' | b'>', ..] if !rest.starts_with(b">>>") => {
+            [b'>'] | [b'>', b' ' | b'>' | b'\t' | b'[' | b'A'..=b'Z' | b'a'..=b'z', ..]
+                if !rest.starts_with(b">>>") =>
+            {
                 prefix.end += 1 + usize::from(rest.get(1) == Some(&b' '));
                 prefix.quotes += 1;
                 continue;
             }
             [b'[', b']', b'(', ..] if let Some(length) = line_link(rest) => prefix.end += length,
-            // lit frames a command's output so.
-            [b'#', b' ', b'|'] | [b'#', b' ', b'|', b' ', ..] => {
-                prefix.end += rest.len().min(4);
+            [b'#' | b'n' | 0xe2, ..] if let Some(length) = frame(rest) => {
+                prefix.end += length;
+                continue;
+            }
+            [b'0'..=b'9', _, b'-', _, _, b' ', ..]
+            | [b'A'..=b'W', b'/', ..]
+            | [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..]
+                if (prefix.stamps > 0 || matches!(rest, [_, b'/', ..] | [_, _, b'-', ..]))
+                    && let Some((length, level)) = logger::logcat(rest) =>
+            {
+                (prefix.end, prefix.level) = (prefix.end + length, Some(level));
                 continue;
             }
             [b'#' | b'[', ..] if let Some((length, level)) = level_tag(rest) => {
@@ -71,8 +99,19 @@ pub(super) fn peel(line: &[u8], has_tab: bool) -> Prefix {
                 } else if let Some((length, level)) = harness_level(&line[prefix.end..]) {
                     prefix.end += length;
                     prefix.level = Some(level);
+                } else if is_syslogs(&rest[..length])
+                    && let Some((name_length, program)) = logger::syslog(&line[prefix.end..])
+                {
+                    (prefix.hidden, prefix.end) = (prefix.end, prefix.end + name_length);
+                    prefix.stream = xxh3_64_with_seed(program, prefix.stream);
+                    continue;
                 }
             }
+            [b'[', b' ' | b'+' | b'0'..=b'9' | b'F'..=b'W', ..] if let Some(length) = logger::uptime(rest) => {
+                prefix.end += length
+            }
+            [b'[', b'C', ..] if rest.starts_with(CODEBUILD) => prefix.end += CODEBUILD.len(),
+            [b'k', b'e', b'r', b'n', b'e', b'l', b':', b' ', ..] => prefix.end += "kernel: ".len(),
             [first, ..]
                 if *first != b' '
                     && let Some((length, name)) = stream(rest, has_tab) =>
@@ -100,6 +139,18 @@ fn then_space(text: &[u8], length: usize) -> Option<usize> {
         Some(b' ') => Some(length + 1),
         Some(_) => None,
     }
+}
+
+/// The frame that a tool draws around another's output, or its own: lit, R's reprex, npm and Terraform.
+fn frame(text: &[u8]) -> Option<usize> {
+    let mark =
+        ["# |", "#>", "npm error", "npm ERR!", "│"].into_iter().find(|mark| text.starts_with(mark.as_bytes()))?;
+    then_space(text, mark.len())
+}
+
+/// Syslog's time has a month's name, or a zone's offset.
+fn is_syslogs(stamp: &[u8]) -> bool {
+    matches!(stamp, [b'A'..=b'S', ..] | [.., b'+' | b'-', _, _, _, _, b' '] | [.., b'+' | b'-', _, _, b':', _, _, b' '])
 }
 
 /// A bare timestamp, or one in brackets: Jenkins' `[…] `, Taskcluster's `[task …] `.
@@ -192,6 +243,7 @@ fn stream(text: &[u8], has_tab: bool) -> Option<(usize, &[u8])> {
         b'#' => buildx_stage(text),
         byte if byte.is_ascii_digit() => numbered_process(text).or_else(|| gh_job(text)),
         b' ' | b'\t' => None,
+        b'[' | b'=' => logger::process(text).or_else(|| gh_job(text)),
         _ => container(text).or_else(|| gh_job(text)),
     }
 }
@@ -215,9 +267,15 @@ fn numbered_process(text: &[u8]) -> Option<(usize, &[u8])> {
     }
 }
 
-/// docker compose: `web-1  | `.
+/// docker compose's `web-1  | `, and a daemon's `till[4182]: `.
 fn container(text: &[u8]) -> Option<(usize, &[u8])> {
     let name = &text[..count(text, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))];
+    if let [b'[', rest @ ..] = &text[name.len()..] {
+        // make counts its depth in the same way.
+        let pid = count(rest, |byte| byte.is_ascii_digit());
+        (pid >= 3 && rest[pid..].starts_with(b"]:")).then_some(())?;
+        return Some((then_space(text, name.len() + pid + 3)?, name));
+    }
     let replica = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let bar = name.len() + count(&text[name.len()..], |byte| byte == b' ');
     let is_numbered = replica > 0 && matches!(name[..name.len() - replica].last(), Some(b'-' | b'_'));

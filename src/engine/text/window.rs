@@ -7,6 +7,7 @@ use bumpalo::Bump;
 
 use super::cleaned::Cleaned;
 use super::escape::Screen;
+use super::learnt::LearntPrefix;
 use crate::engine::pattern::pattern;
 use crate::limits::{LINE_BYTES, LINES_AHEAD, LINES_BEHIND};
 
@@ -19,6 +20,7 @@ pub(crate) struct Window<'t> {
     starts: &'t [u32],
     first_number: u64,
     cleaned: Vec<Cell<Option<&'t Cleaned<'t>>>>,
+    learnt: Option<&'t LearntPrefix>,
     arena: &'t Bump,
     screen: RefCell<Screen>,
     /// What may be read depends on this line alone, never on how much else is at hand.
@@ -29,7 +31,21 @@ impl<'t> Window<'t> {
     /// Lines are cleaned into `arena`.
     pub fn new(text: &'t [u8], starts: &'t [u32], first_number: u64, arena: &'t Bump) -> Self {
         let cleaned = vec![Cell::new(None); starts.len() - 1];
-        Self { text, starts, first_number, cleaned, arena, screen: RefCell::default(), focus: Cell::new(0) }
+        Self {
+            text,
+            starts,
+            first_number,
+            cleaned,
+            learnt: None,
+            arena,
+            screen: RefCell::default(),
+            focus: Cell::new(0),
+        }
+    }
+
+    /// Also peels this prefix from the lines that it cleans.
+    pub fn peeling(self, learnt: Option<&'t LearntPrefix>) -> Self {
+        Self { learnt, ..self }
     }
 
     /// Moves the readable range to lie around this line.
@@ -48,7 +64,7 @@ impl<'t> Window<'t> {
 
     fn clean(&self, index: usize) -> &'t Cleaned<'t> {
         let raw = &self.text[self.starts[index] as usize..self.starts[index + 1] as usize - 1];
-        let line = Cleaned::new(clip(raw), &mut self.screen.borrow_mut(), self.arena);
+        let line = Cleaned::new(clip(raw), self.learnt, &mut self.screen.borrow_mut(), self.arena);
         self.cleaned[index].set(Some(line));
         line
     }

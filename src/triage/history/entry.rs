@@ -97,6 +97,7 @@ fn cut_down(failure: &Failure) -> Failure {
         headline: failure.headline.clone(),
         line: failure.line,
         kind: failure.kind,
+        fault: failure.fault,
         tests: failure.tests.iter().take(HISTORY_LINES).cloned().collect(),
         evidence,
         cause: failure.cause.clone(),

@@ -82,6 +82,7 @@ impl Fold {
 
             Event::Cause(found) => self.cause(*found),
             Event::Suspect { line } => finder.consider(line),
+            Event::Packed { .. } => {}
             Event::Command { line, text } => self.echoed = Some((line, text)),
             Event::Skipped(span) => self.job.skip(span),
 

@@ -1,12 +1,13 @@
 //! The parts that counted in the first release's keys.
 
 use super::frames::origins;
-use crate::engine::finding::{TestId, clip};
+use crate::engine::finding::TestId;
 use crate::engine::fingerprint::file_name;
 use crate::engine::fingerprint::mask::{mask, wording};
 use crate::engine::fingerprint::wording::neutral;
 use crate::engine::language::Origin;
 use crate::engine::pattern::pattern;
+use crate::report::format::clip;
 use crate::report::{Cause, Frame, KeyPart, Kind, Location};
 
 type Parts = Vec<(&'static str, String)>;

@@ -1,0 +1,56 @@
+//! Errors of JavaScript's build tools that have a layout of their own: esbuild, Next.js and Biome.
+//!
+//! ```text
+//! ✘ [ERROR] Could not resolve "./price-list.js"
+//!
+//!     src/till.js:2:23:
+//!
+//! ./app/page.tsx:6:27
+//! Type error: Argument of type 'string' is not assignable to parameter of type 'number'.
+//!
+//! src/cart.js:4:3 lint/correctness/noConstAssign ━━━━━━━━━━
+//!
+//!   × Can't assign sum because it's a constant.
+//! ```
+
+use super::diagnostic;
+use crate::engine::detect::{Detector, Events};
+use crate::engine::finding::{Found, parse_location};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::Kind;
+
+pub(super) const DETECTOR: Detector = Detector { triggers: &["✘", "Type error: ", "━━━"], read };
+
+const BLOCK_LINES: usize = 12;
+
+fn read(at: At, out: &mut Events) {
+    let text = at.trimmed();
+    let block = at.indented_block().take(BLOCK_LINES);
+    let is_place = pattern!(r"^\S+:\d+:\d+:?$");
+    let place = |line: Option<At>| {
+        parse_location(line.map(At::trimmed).filter(|it| is_place.is_match(it))?.trim_end_matches(':'))
+    };
+    if let Some(message) = text.strip_prefix("✘ [ERROR] ") {
+        let place = place(at.next_filled());
+        let kind = if place.is_some() { Kind::Build } else { Kind::Unknown };
+        diagnostic::report(at, Found::new(at, "esbuild", kind, message).location(place).details(block), out);
+    } else if let Some((message, place)) = text.strip_prefix("Type error: ").zip(place(at.previous())) {
+        let found = Found::new(at, "next.js", Kind::Build, message).location(Some(place));
+        diagnostic::report(at, found.details(at.previous()).details(block), out);
+    } else if let Some([place, rule]) =
+        pattern!(r"^(?:(\S+\.\w+(?::\d+)*) )?([a-z][\w/]+) +(?:FIXABLE +)?(?:━)+$").groups(text)
+        && let Some(stated) = at.next_filled()
+    {
+        let end = at.indented_block().last().unwrap_or(at);
+        match pattern!(r"^(?:×|✖) (.+)").group(stated.trimmed()).filter(|_| !place.is_empty()) {
+            Some(message) => {
+                let found =
+                    Found::new(stated, "biome", Kind::Lint, message).class(rule).location(parse_location(place));
+                diagnostic::report(at, found.details([at]).details(block).reaching(end), out);
+            }
+            // A warning, or the closing words.
+            None => out.skip(at, end),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Makes a finding of a line that no parser knows.
+
+use super::record::Record;
+use super::words::{self, LineSort, is_last_words, sort_of};
+use super::{frames, kind};
+use crate::engine::finding::{Found, Strength};
+use crate::engine::pattern::pattern;
+use crate::engine::text::At;
+use crate::report::{Evidence, Kind, Role};
+
+/// Lines of a guess's block that are shown.
+const BLOCK_LINES: usize = 10;
+/// How far under a mark of failure its reason may stand.
+const REASON_LINES: usize = 4;
+/// Lines of a test's output that are read.
+const OUTPUT_LINES: usize = 300;
+
+/// A message this short may say nothing at all.
+const TERSE_BYTES: usize = 40;
+
+/// A finding for the line, with the rest of its paragraph and the stack under it.
+pub(crate) fn guess(at: At, strength: Strength) -> Found {
+    let ends = |line: At| line.is_blank() || words::echoed_command(line).is_some();
+    let mut found = Found::guess(at, strength).details(at.until(ends).take(BLOCK_LINES));
+    if strength == Strength::Marker {
+        found = marked_test(at, found);
+    } else {
+        let statement = statement(at);
+        if statement != at.trimmed() {
+            found = found.message(&statement);
+        }
+        found = found.stack(frames::stack_below(at));
+    }
+    let context = at.above().take(2).take_while(|line| !line.is_blank() && !line.is_fence());
+    found.showing(context, Role::Context)
+}
+
+/// What the line says, without a logger's fields, and with the cause that it leads up to.
+fn statement(at: At) -> String {
+    let said = said(at);
+    let is_heading = said.ends_with([':', ',']) || said.len() < 12;
+    let is_link = |line: &At| pattern!(r"^(?:(?i:cause|caused by|reason):|╰|└)").is_match(line.trimmed());
+    let cause = at.next_filled().and_then(|next| match next.trimmed() {
+        // Each cause is listed under the one that it explains.
+        "Caused by:" => {
+            let causes = next.until(|line| line.indent() == 0 && !line.is_blank() && line.trimmed() != "Caused by:");
+            let causes = causes.take(BLOCK_LINES).filter(|line| line.indent() > 0 && line.indent() <= 4);
+            let is_said = |line: &At| {
+                line.previous().is_some_and(|it| it.trimmed() == "Caused by:")
+                    || pattern!(r"^\d+: ").is_match(line.trimmed())
+            };
+            causes.filter(is_said).filter(|line| !words::only_wraps(line.trimmed())).last()
+        }
+        _ if is_link(&next) => next.below().take_while(is_link).last().or(Some(next)),
+        _ if is_heading || (next.indent() > at.indent() && words::only_wraps(&said)) => {
+            Some(next).filter(|&line| sort_of(line).strength().is_some())
+        }
+        _ => None,
+    });
+    let Some(cause) = cause.map(self::said) else { return said };
+    let cause = pattern!(r"^(?:(?i:cause|caused by|reason): |(?:╰|└|─|▶|>| )+|\d+: )").replace(&cause, "");
+    if is_heading { format!("{said} {cause}") } else { format!("{}: {cause}", said.trim_end_matches('.')) }
+}
+
+fn said(line: At) -> String {
+    let record = Record::of(line).map(|record| record.message).filter(|message| !message.is_empty());
+    // Colour codes whose escape byte was lost in copying, and marks that only draw the eye.
+    let litter = pattern!(r"(?:�|␛)?\[\d[\d;]*m|^(?:×|✗|✘|✖|❌|⨯|🚨)+ +");
+    litter.replace(record.as_deref().unwrap_or(line.trimmed()), "").trim().to_owned()
+}
+
+/// Ends a guess's block at `last` or at a runner's last words, and weighs its wording. Both are slow, so they wait
+/// until the guess is offered. `work` is the kind of failure that the commands around it would have.
+pub(crate) fn offered(mut found: Found, last: u64, work: Option<Kind>) -> Found {
+    let is_beyond = |line: &&Evidence| line.line > found.line && (line.line > last || is_last_words(line.text.trim()));
+    if let Some(end) = found.evidence.iter().find(is_beyond).map(|line| line.line) {
+        found.evidence.retain(|line| line.line < end);
+        found.span.last = end - 1;
+    }
+    // If its words turn out to say nothing, the lines before it keep it from joining another log's failure.
+    let lead_up: Vec<String> =
+        found.evidence.iter().filter(|line| line.role == Role::Context).map(|it| it.text.clone()).collect();
+    if found.cause.message.len() < TERSE_BYTES {
+        lead_up.iter().for_each(|line| found.mix(line));
+    }
+    if found.cause.tool.is_empty() {
+        found.clues.names_a_reason = words::names_a_reason(&found.cause.message);
+        found.clues.only_wraps = found.cause.kind != Kind::Test && words::only_wraps(&found.cause.message);
+    }
+    if found.cause.kind == Kind::Unknown {
+        found.worded_kind = Some(kind::of_guess(&found.cause, work));
+    }
+    found
+}
+
+/// Takes a mark's line for a test's name, and the first error under it for the reason.
+fn marked_test(at: At, mut found: Found) -> Found {
+    let mark = pattern!(
+        r"^(?:\d+[.)] +)?\W*(?:(?:TEST )?(?i:fail(?:ed|ure)?|not ok \d*)\b\W*)?|[ .:]+[\[(*]* ?(?i:fail(?:ed|ure)?)\b.*| +[\[(]?[\d.]+ ?m?s\b.*"
+    );
+    let name = mark.replace(at.trimmed(), "");
+    let is_reason = |line: &At| matches!(sort_of(*line), LineSort::Message | LineSort::Mention);
+    let reason = at.until(|line| sort_of(line) == LineSort::Marker).take(REASON_LINES).find(is_reason);
+    if name.len() > "Error:".len() {
+        found = found.test(&name).message(reason.map_or("", At::trimmed));
+        found.cause.kind = Kind::Test;
+    }
+    found
+}
+
+/// The likeliest cause in a failed test's output: its first error, or else the first thing that it said.
+pub(crate) fn guess_in(first: At, last: At) -> Option<Found> {
+    let mut best: Option<(Strength, At)> = None;
+    for line in first.through(last).take(OUTPUT_LINES) {
+        if best.is_some() && !words::may_speak_of_failure(line) {
+            continue;
+        }
+        // The test is known to have failed; a mark or a wrapper only says so again.
+        let strength = match sort_of(line) {
+            LineSort::Marker | LineSort::Wrapper => Strength::Mention,
+            sort if let Some(strength) = sort.strength() => strength,
+            _ => continue,
+        };
+        if best.is_none_or(|(best, _)| strength > best) {
+            best = Some((strength, line));
+        }
+        if strength == Strength::Message {
+            break;
+        }
+    }
+    let (strength, line) = best?;
+    let mut found = guess(line, strength);
+    // What follows the output is no part of its last line's message.
+    if line.number == last.number {
+        found = found.message(&said(line));
+    }
+    found.evidence.retain(|evidence| evidence.line >= first.number);
+    Some(offered(found, last.number, None))
+}
