@@ -160,6 +160,7 @@ impl Printer<'_> {
             &group.near.iter().map(|near| format!("{} ({})", near.fingerprint, near.reason)).collect::<Vec<_>>(),
         )?;
         self.known(&failure.matches)?;
+        self.field("next", failure.fault.map(|fault| fault.advice().to_owned()).as_slice())?;
         self.field("rerun", failure.command.as_slice())?;
         if let Some((expected, actual)) = failure.cause.expected.as_ref().zip(failure.cause.actual.as_ref()) {
             let [expected, actual] = difference::between(expected, actual);

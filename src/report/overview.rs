@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Kind, LogReport, Outcome, Report};
+use super::{Failure, Fault, Kind, LogReport, Outcome, Report};
 use crate::limits::ROLL_UP_GROUPS;
 
 /// What a failure or a job asks of whoever is on duty.
@@ -24,6 +24,7 @@ impl Remedy {
 
     pub fn of(failure: &Failure) -> Self {
         match failure.kind {
+            _ if matches!(failure.fault, Some(Fault::Permission | Fault::Configuration)) => Self::Fix,
             Kind::Infrastructure | Kind::Timeout => Self::Retry,
             Kind::Unknown => Self::Inspect,
             _ => Self::Fix,

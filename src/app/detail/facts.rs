@@ -8,7 +8,7 @@ use crate::app::ui::Fold;
 use crate::limits::TESTS_SHOWN;
 use crate::report::difference::{self, Pieces};
 use crate::report::overview::Remedy;
-use crate::report::{Cause, Confidence, Failure};
+use crate::report::{Cause, Confidence, Failure, Fault};
 
 #[component]
 pub fn Remarks(failure: Failure) -> impl IntoView {
@@ -19,8 +19,8 @@ pub fn Remarks(failure: Failure) -> impl IntoView {
         ),
         Confidence::Parsed | Confidence::Chosen => None,
     };
-    let is_outside = Remedy::of(&failure) == Remedy::Retry && failure.tolerance.is_none();
-    let next = is_outside.then_some("Probably not the code's fault. A retry may pass.");
+    let retry = (Remedy::of(&failure) == Remedy::Retry).then_some("Probably not the code's fault. A retry may pass.");
+    let next = failure.fault.map(Fault::advice).or(retry).filter(|_| failure.tolerance.is_none());
     next.into_iter().chain(doubt).map(|remark| view! { <p class="remark">{remark}</p> }).collect_view()
 }
 
