@@ -109,7 +109,7 @@ fn all_that_leaves(log: &str, scope: Scope) -> Vec<(&'static str, String)> {
         ("issue", percent_decode_str(&issue).decode_utf8_lossy().into_owned()),
         ("HTML", whole.html()),
         ("saved file", String::from_utf8_lossy(&file).into_owned()),
-        ("history", export(history.as_slice())),
+        ("history", export(history.as_slice(), &[])),
     ]
 }
 
