@@ -91,7 +91,7 @@ fn uses(folder: &str) -> (BTreeSet<String>, BTreeSet<(String, String)>) {
         let module: Vec<String> =
             path.iter().map(|name| name.to_str().unwrap().to_owned()).filter(|name| name != "mod").collect();
         let is_module = file.extension().is_some_and(|it| it == "rs") && !["lib", "bin"].contains(&&*module[0]);
-        let Some(user) = child(&module).filter(|_| is_module) else { continue };
+        let Some(user) = child(&module).filter(|_| is_module && !file.ends_with("tests.rs")) else { continue };
         let named = paths(&code(&std::fs::read_to_string(&file).unwrap()), &module);
         pairs.extend(named.iter().filter_map(|path| child(path)).map(|used| (user.clone(), used)));
         modules.insert(user);

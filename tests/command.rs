@@ -105,7 +105,8 @@ fn the_terminal_report_leads_with_the_cause() {
     let files =
         folder(&[("a.log", failing("cart").as_bytes()), ("b.log", failing("cart").as_bytes()), ("c.log", b"ok\n")]);
     let out = run(&files, &["a.log", "b.log", "c.log"]).out;
-    assert!(out.starts_with("✗ 1 failure in 2 of 3 logs (7 lines)\n\n 1. "), "{out}");
+    assert!(out.starts_with("✗ 1 failure in 2 of 3 logs (7 lines)\n"), "{out}");
+    assert!(out.contains("  3 jobs: 2 to fix, 1 to inspect; --jobs lists them\n\n 1. "), "{out}");
     assert!(out.contains("build · a.log:2 · 2 times · 2 logs"), "{out}");
     assert!(out.contains(">   2 │ cart.c:3:5: error: use of undeclared identifier 'cart'\n"), "{out}");
 }

@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::terminal::{BOLD, DIM, GREEN, PLAIN, RED, Styled, YELLOW};
 use crate::export::defuse;
-use crate::report::format::{clip, count, input_name};
-use crate::report::overview::{Job, Remedy};
+use crate::report::format::{clip, input_name};
+use crate::report::overview::{Job, Remedy, totals};
 use crate::report::{Kind, Report};
 
 const HEADINGS: [&str; 6] = ["Next", "Job", "Verdict", "Failed step", "Kind", "First cause"];
@@ -98,16 +98,6 @@ pub(super) fn write_table(out: &mut dyn Write, report: &Report) -> io::Result<()
         kinds if kinds.is_empty() => Ok(()),
         kinds => writeln!(out, "{}", Styled(DIM, &format!("First causes: {kinds}"))),
     }
-}
-
-/// Such as "30 jobs: 4 to retry, 26 to fix".
-pub(super) fn totals(report: &Report) -> String {
-    let total = |remedy: Remedy| {
-        let jobs = report.logs.iter().filter(|log| Job(log).remedy() == remedy).count();
-        (jobs > 0).then(|| remedy.total(jobs))
-    };
-    let totals = Remedy::ALL.into_iter().filter_map(total).collect::<Vec<_>>().join(", ");
-    format!("{}{}{totals}", count(report.logs.len() as u64, "job"), if totals.is_empty() { "" } else { ": " })
 }
 
 pub(super) fn write_csv(out: &mut dyn Write, report: &Report) -> io::Result<()> {

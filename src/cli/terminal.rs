@@ -5,11 +5,10 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::jobs;
 use crate::export::defuse;
 use crate::report::difference::{self, Pieces};
 use crate::report::format::{clip, count, input_name, number};
-use crate::report::overview::{roll_up, roll_up_headline};
+use crate::report::overview::{roll_up, roll_up_headline, totals};
 use crate::report::{Confidence, Evidence, Failure, Group, KnownMatch, LogReport, Outcome, Report, Role};
 
 pub(super) const PLAIN: Style = Style::new();
@@ -91,7 +90,7 @@ impl Printer<'_> {
         if self.report.logs.len() < 2 || self.report.groups.is_empty() {
             return Ok(());
         }
-        writeln!(self.out, "  {DIM}{}; --jobs lists them{DIM:#}", jobs::totals(self.report))
+        writeln!(self.out, "  {DIM}{}; --jobs lists them{DIM:#}", totals(self.report))
     }
 
     fn baseline(&mut self) -> io::Result<()> {

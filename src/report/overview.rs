@@ -47,6 +47,20 @@ impl Remedy {
     }
 }
 
+/// Such as "30 jobs: 4 to retry, 26 to fix".
+pub fn totals(report: &Report) -> String {
+    let total = |remedy: Remedy| {
+        let jobs = report.logs.iter().filter(|log| Job(log).remedy() == remedy).count();
+        (jobs > 0).then(|| remedy.total(jobs))
+    };
+    let totals = Remedy::ALL.into_iter().filter_map(total).collect::<Vec<_>>().join(", ");
+    format!(
+        "{}{}{totals}",
+        super::format::count(report.logs.len() as u64, "job"),
+        if totals.is_empty() { "" } else { ": " }
+    )
+}
+
 /// A log as a row of the table by job.
 #[derive(Clone, Copy)]
 pub struct Job<'a>(pub &'a LogReport);
