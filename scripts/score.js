@@ -5,13 +5,19 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 
-/** @typedef {{ line: number, headline: string, fingerprint: string }} Failure */
+/** @typedef {{ line: number, headline: string, kind: string, fingerprint: string }} Failure */
 /** @typedef {[number, number]} Span */
-/** @typedef {{ file: string, clean: boolean, spans: Span[], alt_spans?: Span[], key?: string, bug?: string }} Case */
+/** @typedef {{ file: string, clean: boolean, spans: Span[], alt_spans?: Span[], key?: string, alt_keys?: string[], kind?: string, bug?: string }} Case */
 
 /** A failure this many lines outside a labelled span still counts. */
 const SLACK = 2;
 const BATCH = 100;
+/** Kinds that ask the same of the reader. */
+const FAMILIES = [
+  ["crash", "assertion", "exception", "test"],
+  ["build", "lint"],
+  ["dependency", "infrastructure", "timeout"],
+];
 
 const showMisses = process.argv[2] === "--misses";
 const [folder, command, ...commandArguments] = process.argv.slice(showMisses ? 3 : 2);
@@ -35,7 +41,7 @@ for (let start = 0; start < cases.length; start += BATCH) {
 const failuresOf = (one) => found.get(path.join(folder, one.file)) ?? [];
 
 /** @type {Map<string, boolean[]>} */
-const results = new Map(["first", "top3", "quiet", "headline", "merged", "pure"].map((measure) => [measure, []]));
+const results = new Map(["first", "top3", "quiet", "headline", "kind", "merged", "pure"].map((measure) => [measure, []]));
 
 /** @param {string} measure @param {boolean} hit @param {string} what */
 function count(measure, hit, what) {
@@ -56,7 +62,10 @@ for (const one of cases) {
   const isLabelled = ({ line }) => spans.some(([from, to]) => from - SLACK <= line && line <= to + SLACK);
   count("first", failures.slice(0, 1).some(isLabelled), what);
   count("top3", failures.slice(0, 3).some(isLabelled), what);
-  if (one.key) count("headline", (first?.headline ?? "").toLowerCase().includes(one.key.toLowerCase()), what);
+  const headline = (first?.headline ?? "").toLowerCase();
+  if (one.key) count("headline", [one.key, ...(one.alt_keys ?? [])].some((key) => headline.includes(key.toLowerCase())), what);
+  const family = FAMILIES.find((kinds) => kinds.includes(one.kind ?? ""));
+  if (family) count("kind", family.includes(first?.kind), what);
 }
 
 const withBug = cases.filter(({ bug }) => bug);

@@ -89,7 +89,7 @@ fn a_random_value_with_no_name_gets_a_warning() {
 
 #[test]
 fn one_failure_can_be_chosen_at_one_occurrence() {
-    let orders = traceback("TimeoutError: order 1001 is stuck") + &traceback("TimeoutError: order 2002 is stuck");
+    let orders = traceback("IndexError: order 1001 is stuck") + &traceback("IndexError: order 2002 is stuck");
     let folder = folder_with(&[("orders.log", &orders), ("payroll.log", &traceback("KeyError: 'salaries'"))]);
     let run = |options: &str| run(folder.path(), &format!("{options} orders.log payroll.log"));
     let report: Value = serde_json::from_slice(&run("--json").stdout).unwrap();

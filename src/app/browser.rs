@@ -29,8 +29,8 @@ pub fn find(selector: &str) -> Option<HtmlElement> {
     document().query_selector(selector).ok()??.dyn_into().ok()
 }
 
-pub fn mark_busy() {
-    find("main").map(|main| main.set_attribute("aria-busy", "true"));
+pub fn mark_busy(is_busy: bool) {
+    find("main").map(|main| main.set_attribute("aria-busy", &is_busy.to_string()));
 }
 
 /// Waits until what has been drawn so far is on the screen.

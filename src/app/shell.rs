@@ -31,7 +31,7 @@ pub fn Page() -> impl IntoView {
     };
     view! {
         <Header />
-        <main aria-busy=move || aria(analyser.busy.get())>
+        <main aria-busy=aria(analyser.busy.get_untracked())>
             <Show when=move || analyser.busy.get()><Progress /></Show>
             <Alerts />
             <sources::Prompts />

@@ -43,7 +43,7 @@ async function tour({ page, open, t }, check) {
   await page.getByLabel("Search the log").fill("overflow");
   await page.locator(".log mark").first().waitFor();
   await check(page, "a result, all unfolded");
-  for (const name of ["Add logs", "Share…", "History", "Known issues", "Make a rule", "Compare", "Merge with…"]) await checkDialog(name);
+  for (const name of ["Add logs", "Share…", "Known issues", "Make a rule", "Compare", "Merge with…"]) await checkDialog(name);
 
   await button(page, "Copy link").click();
   await page.getByRole("status").getByText(/copied/i).waitFor();
@@ -53,6 +53,7 @@ async function tour({ page, open, t }, check) {
 
   await chooseFiles(page, thirtyJobs());
   await check(page, "many logs");
+  await checkDialog("History");
   await button(page, "By job").click();
   await check(page, "the jobs");
   await button(page, "Search all").click();

@@ -59,7 +59,7 @@ async function logServer(t) {
 }
 
 pageTest("a reload keeps the cause, baseline, masks, note, bookmarks, filters, selection and every log", async ({ page, t }) => {
-  await paste(page, "all is well\n");
+  await paste(page, "Finished: SUCCESS\n");
   await button(page, "Use as baseline").click();
   await paste(page, (await logServer(t)).url);
   await paste(page, failing("alpha"));

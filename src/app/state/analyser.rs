@@ -126,10 +126,8 @@ impl Analyser {
         if self.busy.get_untracked() != (running > 0) {
             self.busy.set(running > 0);
             self.progress.set(None);
-            // Effects run later, and a script that has just pasted may look before they do.
-            if running > 0 {
-                browser::mark_busy();
-            }
+            // Not left to an effect, which runs later: a script that has just pasted may look before then.
+            browser::mark_busy(running > 0);
         }
     }
 }

@@ -221,6 +221,13 @@ fn command(ending: Option<&Ending>, step: Option<&JobStep>, line: u64) -> Option
 
 /// Keeps a guess only as a real alternative to the best finding, and last words only where nothing else is known.
 fn drop_weak_guesses(judged: &mut Vec<Judged>, is_paste: bool) {
+    // Marks below a runner's own report are its summary, which only says the same again.
+    let is_reported = |it: &&Judged| it.tolerance.is_none() && it.found.in_failed_test;
+    if let Some((line, step)) = judged.iter().filter(is_reported).map(|it| (it.found.line, it.step.clone())).min() {
+        judged.retain(|it| {
+            !(is_guess(&it.found) && it.found.strength == Strength::Marker && it.found.line > line && it.step == step)
+        });
+    }
     let counted = || judged.iter().filter(|it| it.tolerance.is_none());
     let best = counted().filter(|it| it.found.strength > Strength::Verdict).map(|it| (-it.score, it.found.line)).min();
     let mut guesses: Vec<(i32, u64)> = counted()

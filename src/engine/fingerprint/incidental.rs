@@ -9,7 +9,12 @@ pub(super) fn without_incidentals<'t>(message: &'t str, language: &Language) -> 
     let rewrites: [(&Pattern, &str); 5] = [
         (&language.incidental, ""),
         // A mask keeps a path's last part, which here is a user's name.
-        (pattern!(r#"(?:/home|/Users|(?i:[a-z]:\\+Users))[/\\]+[^\s/\\:'"`)\]]+([/\\]?(?:$|[\s:'"`)\]]))"#), "~$1"),
+        (
+            pattern!(
+                r#"(?:/home|/Users|(?i:[a-z]:\\+Users))[/\\]+(?:\[user\]|[^\s/\\:'"`)\[\]]+)([/\\]?(?:$|[\s:'"`)\]]))"#
+            ),
+            "~$1",
+        ),
         // A package's scope is no folder.
         (pattern!(r#"(^|[\s'"`(])(@[\w.-]+)/"#), "$1$2:"),
         // A compiler's driver and its parts each put their own name first.

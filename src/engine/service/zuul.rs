@@ -13,7 +13,8 @@ fn task<'w>(at: At<'w>) -> Option<&'w str> {
 }
 
 fn read(at: At, out: &mut Events) {
-    if !at.prefix().trim_end().ends_with(" |") {
+    // A container's name ends in a bar too, but only Zuul puts microseconds before one.
+    if !pattern!(r"\.\d{6} \|(?: \S+ \|)? ?$").is_match(at.prefix()) {
         return;
     }
     if let Some(name) = task(at) {
