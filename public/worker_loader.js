@@ -17,4 +17,5 @@ holdLock()
   // There are no locks over plain HTTP, or with storage blocked.
   .catch(() => {})
   .then(() => wasm_bindgen({ module_or_path: "worker_bg.wasm" }))
+  .then(() => wasm_bindgen.serve())
   .catch((error) => reportError(error));

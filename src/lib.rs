@@ -21,6 +21,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Read a file | [`analyze_file`] |
+//! | Apply a team's own rules | [`analyze_with`], [`engine::ToolRules`] |
 //! | Feed UTF-8 text as it arrives | [`engine::Analyzer`] |
 //! | Look at the results | [`report`] |
 //! | Group the failures of several inputs | [`triage::group`] |
@@ -40,6 +41,8 @@ pub mod link;
 #[cfg(feature = "engine")]
 mod read;
 pub mod report;
+#[doc(hidden)]
+pub mod repository;
 #[cfg(feature = "engine")]
 #[doc(hidden)]
 pub mod source;
@@ -49,7 +52,7 @@ pub mod triage;
 pub mod workspace;
 
 #[cfg(feature = "engine")]
-pub use read::{Analysis, Omission, Omissions, analyze, analyze_file};
+pub use read::{Analysis, Omission, Omissions, analyze, analyze_file, analyze_with};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
@@ -59,6 +62,8 @@ mod manual {}
 #[cfg(all(target_arch = "wasm32", feature = "page"))]
 #[doc(hidden)]
 pub mod app;
+#[cfg(all(target_arch = "wasm32", feature = "worker"))]
+mod package;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod protocol;

@@ -417,3 +417,65 @@ pub const CHOICES: usize = 1_000;
 
 /// Rows in a list of remembered failures, or of a rule's matches. The rest are counted.
 pub const TRIAGE_ROWS: usize = 100;
+
+// A team's own rules
+
+/// Bytes of one file of rules. The largest published problem matchers take a few thousand.
+pub const TOOL_RULE_BYTES: usize = 1 << 20;
+
+/// Bytes of one compiled expression, which bound the time that it takes for each character.
+pub const EXPRESSION_BYTES: usize = 512 << 10;
+
+/// Steps back that an expression with a lookaround or a backreference may take on one line: under a millisecond.
+pub const EXPRESSION_STEPS: usize = 50_000;
+
+/// Lines on which an expression may run out of steps before it is switched off.
+pub const EXPRESSION_OVERRUNS: u32 = 100;
+
+/// Selected lines that a rule is drafted from.
+pub const TAUGHT_LINES: u64 = 20;
+
+/// Lines on either side of the selection on which a rule is previewed.
+pub const PREVIEWED_LINES: u64 = 2000;
+
+/// Failures, and changed lines, that a rule's preview lists.
+pub const PREVIEW_ROWS: usize = 8;
+
+// A tracker's issues
+
+/// Issues that are named as holding one failure. The open ones and the oldest come first.
+pub const DUPLICATES: usize = 50;
+
+/// Pages of a hundred issues or comments that one load fetches. The next load goes on from there.
+pub const ISSUE_PAGES: usize = 1000;
+
+/// Failures that are kept of one log in an issue.
+pub const ISSUE_FAILURES: usize = 20;
+
+/// Sets of issues that hold one failure, listed in the page.
+pub const DUPLICATE_SETS: usize = 200;
+
+// Many runs
+
+/// Bars in the chart of a failure over time. With more runs, a bar stands for several.
+pub const TREND_BARS: usize = 30;
+
+/// Failures that are followed over time, the costliest first.
+pub const TRENDS: usize = 200;
+
+/// Runs that it takes to tell a rise from chance.
+pub const TREND_RUNS: usize = 4;
+
+// For other tools
+
+/// The fewest characters of a brief, in which a headline's start still fits.
+pub const BRIEF_LEAST_CHARS: usize = 40;
+
+/// Characters of the brief that the page copies: about a thousand tokens of a language model.
+pub const BRIEF_CHARS: usize = 4000;
+
+/// GitHub shows ten error annotations of a step, and drops the rest.
+pub const ANNOTATIONS: usize = 10;
+
+/// Milliseconds that the first log waits for the site's own `team.json` and the rules that it names.
+pub const TEAM_FILE_WAIT_MS: u32 = 3000;

@@ -128,7 +128,8 @@ proptest! {
         reply in prop::sample::select(vec![Ok("{}"), Ok("[{}]"), Ok("<html>"), Err(Refusal::Blocked), Err(Refusal::Status(404))]),
     ) {
         let (requests, outcome) = visit(&format!("https://{start}/{}", parts.join("/")), true, reply);
-        prop_assert!(!requests.is_empty());
+        // This caller has no use for a repository's issues, and is told so.
+        prop_assert!(!requests.is_empty() || outcome.obstacles[0].title == "That is a repository, not a log");
         for obstacle in outcome.obstacles {
             prop_assert!(obstacle.raw.iter().all(|link| link.url.starts_with("https://")));
             let command = obstacle.command.unwrap_or_default();

@@ -3,7 +3,7 @@
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-fn main() {
-    #[cfg(target_arch = "wasm32")]
-    faultline::worker::start();
-}
+// Links the library in, for the functions that it exports to JavaScript.
+use faultline as _;
+
+fn main() {}

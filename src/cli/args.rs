@@ -11,6 +11,8 @@ Examples:
   faultline logs_1234.zip nightly/         Group the failures of many logs
   faultline --link https://github.com/acme/shop/actions/runs/7
                                            A permalink to paste into an issue
+  faultline --known issues.json build.log  Which issue is this a duplicate of?
+  faultline --brief 4000 build.log         The gist, for a colleague or an assistant
   faultline --json job.log.gz | jq -r '.groups[0].headline'
 
 Addresses:
@@ -38,6 +40,14 @@ pub(super) struct Args {
     #[arg(long, short)]
     pub all: bool,
 
+    /// Show each failure over the runs that the logs come from, the costliest first; also with --markdown or --json
+    #[arg(long, conflicts_with_all = ["link", "seen_again", "issue", "for_others", "jobs", "csv"])]
+    pub trend: bool,
+
+    /// Your own tools' formats, as problem-matcher JSON; may be repeated
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub rules: Vec<PathBuf>,
+
     /// When to use colour; auto heeds NO_COLOR
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub color: Colour,
@@ -58,6 +68,9 @@ pub(super) struct Args {
 
     #[command(flatten)]
     pub triage: super::triage::Options,
+
+    #[command(flatten)]
+    pub job: super::job::Options,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -108,7 +108,7 @@ impl Source {
     pub(super) fn open(&self, progress: &Progress, read: web::ReadLog<Input>) -> Vec<String> {
         let input = match &self.place {
             Place::Address(address) => {
-                return web::load(address, &|log, body, watch| {
+                return web::load(address, None, &|log, body, watch| {
                     read(log, Input::Stream(Box::new(progress.watch(body))), watch)
                 });
             }

@@ -29,7 +29,7 @@ pub(super) struct Options {
 
     /// Report only failures of these kinds, and the logs that have one
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind_parser())]
-    #[arg(conflicts_with_all = ["link", "markdown", "seen_again", "issue", "html", "save"])]
+    #[arg(conflicts_with_all = ["link", "markdown", "seen_again", "issue", "html", "save", "for_others"])]
     kind: Vec<Kind>,
 }
 

@@ -11,9 +11,9 @@ use super::inputs::{self, Source};
 use super::progress::Progress;
 use super::received::{self, Opened, Received};
 use super::spool::{Kept, Spool};
-use crate::engine::Mode;
+use crate::engine::Options;
 use crate::limits::PARALLEL_LOGS;
-use crate::read::{Logs, Omission, Omissions, Unfinished};
+use crate::read::{LogsOfInput, Omission, Omissions, Unfinished};
 use crate::report::LogReport;
 
 /// Sees all of one log's decoded text, beside the analysis.
@@ -25,6 +25,7 @@ pub(super) trait Watcher: Send {
 }
 
 /// What came of the inputs, in their order.
+#[derive(Default)]
 pub(super) struct Loaded<T> {
     pub logs: Vec<(LogReport, T)>,
     /// For each of `logs`, its text, if there is a spool.
@@ -44,8 +45,7 @@ enum Content<L> {
 /// Reads `arguments`, or standard input if there is none. `watch` makes a watcher for each log.
 pub(super) fn all<W: Watcher>(
     arguments: &[PathBuf],
-    mode: Mode,
-    most_failures: usize,
+    options: &Options,
     spool: Option<&Spool>,
     watch: &(impl Fn() -> W + Sync),
 ) -> Loaded<W::Output> {
@@ -63,9 +63,7 @@ pub(super) fn all<W: Watcher>(
             scope.spawn(move || {
                 while let Some(index) = next() {
                     // Only a panic ends the other thread early, and joining it reports that.
-                    read(&sources[index], mode, most_failures, progress, spool, watch, |it| {
-                        drop(sender.send((index, it)))
-                    });
+                    read(&sources[index], options, progress, spool, watch, |it| drop(sender.send((index, it))));
                 }
             });
             scope.spawn(|| unfinished.into_iter().map(|(index, content)| (index, finish(content))).collect::<Vec<_>>())
@@ -102,8 +100,7 @@ pub(super) fn all<W: Watcher>(
 
 fn read<W: Watcher>(
     source: &Source,
-    mode: Mode,
-    most_failures: usize,
+    options: &Options,
     progress: &Progress,
     spool: Option<&Spool>,
     watch: impl Fn() -> W,
@@ -115,11 +112,11 @@ fn read<W: Watcher>(
     };
     let unopened = source.open(progress, &|about, input, also_watch| {
         let mut logs = match received::open(input, spool) {
-            Ok(Opened::Logs(input)) => Logs::new(about.name.clone(), input, mode),
+            Ok(Opened::Logs(input)) => LogsOfInput::new(about.name.clone(), input, options.clone()),
             Ok(Opened::Report(received)) => return send(Content::Received(received)),
             Err(cause) => return fail(&about.name, cause),
         };
-        (logs.found, logs.most_failures) = (source.found, most_failures);
+        logs.found = source.found;
         loop {
             let (mut watcher, mut kept) = (watch(), Kept::default());
             let Some(mut log) = logs.next(|text| {

@@ -2,19 +2,22 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{ValueEnum, ValueHint};
 
 use super::output::{self, Format};
+use super::picker::Picker;
 use super::read::Watcher;
 use super::spool::{Kept, Spool};
 use super::stderr;
+use crate::engine::ToolRules;
 use crate::engine::redact::{Learnt, Redactor, Survey};
 use crate::export::{self, Export, Link, Parcel, Tracker, saved};
-use crate::limits::{LINE_BYTES, NOTE_CHARS};
+use crate::limits::{BRIEF_LEAST_CHARS, NOTE_CHARS};
 use crate::link::Base;
 use crate::report::format::count;
-use crate::report::{Evidence, Extent, LogReport, Mask, Masking, Scope, Shared, Span, View};
+use crate::report::{Closeness, Extent, LogReport, Mask, Masking, Scope, Shared, View};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Sharing (secrets, e-mail addresses and user names are masked)")]
@@ -34,6 +37,26 @@ pub(super) struct Options {
     /// Print the address of a new issue, filled in: owner/name on GitHub, or a repository's address
     #[arg(long, group = "format", value_name = "REPOSITORY", value_parser = Tracker::parse)]
     issue: Option<Tracker>,
+
+    /// Print the failures, their evidence and the lines around them as plain text, in N characters at most
+    #[arg(long, groups = ["format", "for_others"], value_name = "N", value_parser = brief_chars)]
+    brief: Option<usize>,
+
+    /// Print SARIF 2.1.0, for code scanning
+    #[arg(long, groups = ["format", "for_others"])]
+    sarif: bool,
+
+    /// Print JUnit XML, with a failed case for each failure
+    #[arg(long, groups = ["format", "for_others"])]
+    junit: bool,
+
+    /// Print GitHub's workflow commands, which annotate the lines of source
+    #[arg(long, groups = ["format", "for_others"])]
+    annotations: bool,
+
+    /// Print GitLab's Code Quality report, which does the same
+    #[arg(long, groups = ["format", "for_others"])]
+    code_quality: bool,
 
     /// Write a report that opens in any browser
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -84,6 +107,11 @@ fn note(text: &str) -> Result<String, String> {
     fits.then(|| text.to_owned()).ok_or(format!("a note has at most {NOTE_CHARS} characters"))
 }
 
+fn brief_chars(text: &str) -> Result<usize, String> {
+    let chars = text.parse().ok().filter(|chars| *chars >= BRIEF_LEAST_CHARS);
+    chars.ok_or(format!("give a number of characters, {BRIEF_LEAST_CHARS} or more"))
+}
+
 /// A report, and the text of those of its logs that have one.
 pub(super) struct Sharing<'a> {
     pub shared: &'a Shared,
@@ -91,6 +119,7 @@ pub(super) struct Sharing<'a> {
     pub texts: &'a [Option<Kept>],
     /// What the logs gave away.
     pub learnt: &'a [Learnt],
+    pub rules: &'a Arc<ToolRules>,
 }
 
 impl Options {
@@ -108,23 +137,24 @@ impl Options {
         self.html.iter().try_for_each(|path| output::check(Format::Html, path, inputs))?;
         self.save.iter().try_for_each(|path| output::check(Format::Saved, path, inputs))?;
         let has_file = self.html.is_some() || self.save.is_some();
-        let needs_text = has_file || self.occurrence.is_some() || self.include != Include::Evidence;
+        let needs_text =
+            has_file || self.brief.is_some() || self.occurrence.is_some() || self.include != Include::Evidence;
         let spool = needs_text.then(Spool::new).transpose();
         spool.map_err(|error| format!("could not make a temporary file: {error}; set TMPDIR to a writable folder"))
     }
 
     /// Reads a log for its secrets beside `watcher`, if anything will be shared.
-    pub fn surveying<W>(&self, watcher: W) -> Surveying<W> {
-        Surveying(watcher, self.shares().then(Survey::default))
+    pub fn surveying<W>(&self, watcher: W, rules: &Arc<ToolRules>) -> Surveying<W> {
+        Surveying(watcher, self.shares().then(|| Survey::following(rules.clone())))
     }
 
     /// Writes the files that were asked for. Returns what to print in place of the report, if anything.
-    pub fn share(&self, sharing: &Sharing) -> Result<Option<String>, String> {
+    pub fn share(&self, sharing: &Sharing, is_trend: bool) -> Result<Option<String>, String> {
         if !self.shares() {
             return Ok(None);
         }
         let masking = Masking { hide: self.mask.clone(), show: self.unmask.clone() };
-        let redactor = || Redactor::knowing(&masking, sharing.learnt);
+        let redactor = || Redactor::knowing(&masking, sharing.learnt).following(sharing.rules);
         let chosen = Shared { view: self.view(sharing.shared)?, ..sharing.shared.clone() };
         let parcel = |is_one| Parcel::new(chosen.clone(), if is_one { Scope::Failure } else { Scope::Everything });
         let export = |is_one, extent| match sharing.with_lines(parcel(is_one), extent) {
@@ -140,15 +170,36 @@ impl Options {
             let masks = output::write(path, |out| sharing.save(parcel(self.failure.is_some()), redactor(), out))?;
             count_masks(&masks, &path.to_string_lossy());
         }
-        if !self.prints() {
+        if !self.prints() || is_trend {
             redactor().is_overwhelmed().then(|| stderr::warning(export::TOO_MANY_SECRETS));
-            return Ok(None);
+            if !(self.is_for_a_program() || self.brief.is_some() || self.markdown) {
+                return Ok(None);
+            }
+            let extent = if self.brief.is_some() { Extent::Context } else { Extent::Evidence };
+            return Ok(Some(self.text_without_link(&export(self.failure.is_some(), extent)?)));
         }
         if sharing.shared.report.logs.iter().all(|log| log.lines == 0) {
             stderr::warning("the log is empty. Check the command that should have printed it");
         }
         let is_one = self.failure.is_some() || self.seen_again || self.issue.is_some();
         self.text(export(is_one, self.include.into())?).map(Some)
+    }
+
+    fn text_without_link(&self, export: &Export) -> String {
+        let root = std::env::current_dir().ok();
+        match self.brief {
+            Some(chars) => export.brief(chars),
+            None if self.sarif => export.sarif(root.as_deref()),
+            None if self.junit => export.junit(),
+            None if self.annotations => export.annotations(root.as_deref()),
+            None if self.code_quality => export.code_quality(root.as_deref()),
+            None => export.trend_markdown(crate::triage::trends),
+        }
+    }
+
+    /// Whether a program will read what is printed, and needs it even if there was no log.
+    pub fn is_for_a_program(&self) -> bool {
+        self.sarif || self.junit || self.annotations || self.code_quality
     }
 
     /// The sender's view, turned to the failure and the occurrence that were asked for.
@@ -217,9 +268,10 @@ impl Options {
     }
 
     fn shares(&self) -> bool {
-        self.prints() || self.html.is_some() || self.save.is_some()
+        self.prints() || self.brief.is_some() || self.is_for_a_program() || self.html.is_some() || self.save.is_some()
     }
 
+    /// Whether it prints something that holds a link.
     fn prints(&self) -> bool {
         self.link || self.markdown || self.seen_again || self.issue.is_some()
     }
@@ -245,12 +297,14 @@ impl From<Include> for Extent {
 
 /// A known failure has an issue already.
 fn offer_comment(export: &Export, link: &Link) {
-    let failures = link.shared.report.logs.iter().flat_map(|log| &log.failures);
-    if let Some(known) = failures.flat_map(|failure| &failure.matches).find(|known| !known.own) {
-        let place = known.url.as_ref().map(|url| format!(" at {url}")).unwrap_or_default();
+    let failures = || link.shared.report.logs.iter().flat_map(|log| &log.failures);
+    let rules = failures().flat_map(|failure| &failure.matches).filter(|known| !known.own);
+    let issues = failures().flat_map(|failure| &failure.duplicates).filter(|it| it.closeness == Closeness::Same);
+    let mut known = rules.map(|it| (&it.label, it.url.as_ref())).chain(issues.map(|it| (&it.title, Some(&it.url))));
+    if let Some((label, url)) = known.next() {
+        let place = url.filter(|url| !url.is_empty()).map(|url| format!(" at {url}")).unwrap_or_default();
         stderr::note(&format!(
-            "this failure is known as “{}”{place}. In place of a new issue, post this comment (--seen-again prints it):",
-            known.label
+            "this failure is known as “{label}”{place}. In place of a new issue, post this comment (--seen-again prints it):"
         ));
         // Markdown is defused already. With standard error closed there is nobody left to tell.
         let _ = write!(io::stderr(), "\n{}\n", export.seen_again(link));
@@ -282,15 +336,12 @@ impl Sharing<'_> {
     fn with_lines(&self, mut parcel: Parcel, extent: Extent) -> io::Result<Parcel> {
         for wanted in parcel.wanted_lines(extent).chunk_by(|one, next| one.log == next.log) {
             let Some((spool, text)) = self.text(&parcel, wanted[0].log) else { continue };
-            let mut picker =
-                Picker { spans: wanted.iter().rev().map(|wanted| wanted.span).collect(), ..Picker::default() };
+            let mut picker = Picker::new(wanted.iter().map(|wanted| wanted.span));
             spool.read(text, |chunk| {
                 picker.push(chunk);
                 Ok(())
             })?;
-            // The last line may lack its end.
-            picker.push(b"\n");
-            parcel.add_lines(wanted[0].log, picker.picked);
+            parcel.add_lines(wanted[0].log, picker.finish());
         }
         Ok(parcel)
     }
@@ -303,34 +354,6 @@ impl Sharing<'_> {
             }
         }
         Ok(writer.finish()?.1)
-    }
-}
-
-/// Picks lines from a log as it goes by.
-#[derive(Default)]
-struct Picker {
-    /// The next is last.
-    spans: Vec<Span>,
-    lines_ended: u64,
-    line: Vec<u8>,
-    picked: Vec<Evidence>,
-}
-
-impl Picker {
-    fn push(&mut self, chunk: &[u8]) {
-        for part in chunk.split_inclusive(|&byte| byte == b'\n') {
-            let (Some(&span), number) = (self.spans.last(), self.lines_ended + 1) else { return };
-            let text = part.strip_suffix(b"\n");
-            if span.contains(number) && self.line.len() < LINE_BYTES {
-                self.line.extend_from_slice(text.unwrap_or(part));
-            }
-            if text.is_some() {
-                self.lines_ended = number;
-                self.picked.extend(span.contains(number).then(|| export::quote(number, &self.line)));
-                self.line.clear();
-                self.spans.pop_if(|span| span.last == number);
-            }
-        }
     }
 }
 

@@ -9,7 +9,8 @@ use crate::export::defuse;
 use crate::report::difference::{self, Pieces};
 use crate::report::format::{clip, count, input_name, number};
 use crate::report::overview::{roll_up, roll_up_headline, totals};
-use crate::report::{Confidence, Evidence, Failure, Group, KnownMatch, LogReport, Outcome, Report, Role};
+use crate::report::{Closeness, Confidence, Evidence, Failure, Group, KnownMatch, LogReport, Outcome, Report, Role};
+use crate::repository::Checkout;
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = Style::new().bold();
@@ -136,7 +137,7 @@ impl Printer<'_> {
             )?;
             writeln!(self.out, "    {}", Styled(DIM, &facts(group, log, failure).join(" · ")))?;
             if index < self.room.detailed_groups {
-                self.details(group, failure)?;
+                self.details(group, log, failure)?;
             }
         }
         if let more @ 1.. = rows.iter().skip(self.room.groups).map(Vec::len).sum::<usize>() {
@@ -145,12 +146,14 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn details(&mut self, group: &Group, failure: &Failure) -> io::Result<()> {
+    fn details(&mut self, group: &Group, log: &LogReport, failure: &Failure) -> io::Result<()> {
         let mut seen = std::collections::HashSet::new();
         let tests = group.failures(&self.report.logs).flat_map(|(_, failure)| &failure.tests);
         let tests: Vec<_> = tests.filter(|test| seen.insert(*test)).cloned().collect();
         self.field(if tests.len() == 1 { "test" } else { "tests" }, &tests)?;
         self.field("at", Vec::from_iter(failure.cause.location.as_ref().map(ToString::to_string)).as_slice())?;
+        let in_source = || Checkout::of(log, None)?.url(failure.cause.location.as_ref()?);
+        self.field("code", in_source().as_slice())?;
         self.field("step", failure.step.as_slice())?;
         self.field("logs", if group.logs.len() > 1 { &group.logs } else { &[] })?;
         self.field("seen", &group.traits.iter().map(|shared| shared.describe()).collect::<Vec<_>>())?;
@@ -159,6 +162,11 @@ impl Printer<'_> {
             &group.near.iter().map(|near| format!("{} ({})", near.fingerprint, near.reason)).collect::<Vec<_>>(),
         )?;
         self.known(&failure.matches)?;
+        for issue in group.duplicates(&self.report.logs).into_iter().take(self.room.names) {
+            let parts = [&issue.label(), issue.verdict(), &issue.url].map(str::to_owned);
+            self.field("issue", &[parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")])?;
+            issue.differences.iter().try_for_each(|difference| self.field("", std::slice::from_ref(difference)))?;
+        }
         self.field("next", failure.fault.map(|fault| fault.advice().to_owned()).as_slice())?;
         self.field("rerun", failure.command.as_slice())?;
         if let Some((expected, actual)) = failure.cause.expected.as_ref().zip(failure.cause.actual.as_ref()) {
@@ -245,7 +253,7 @@ impl Printer<'_> {
             let (sentence, lines) = match log.verdict.outcome {
                 _ if log.lines == 0 => ("The log is empty.", &[][..]),
                 Outcome::Passed => ("The log says that the job passed.", log.verdict.evidence.as_slice()),
-                Outcome::Failed => ("The log says that the job failed, but not why. It ends:", &log.ending[..]),
+                Outcome::Failed => ("The job failed, but the log does not say why. It ends:", &log.ending[..]),
                 Outcome::Unknown => ("The log does not say how the job ended. Its last lines:", &log.ending[..]),
             };
             writeln!(self.out, "\n    {sentence}")?;
@@ -303,6 +311,8 @@ fn facts(group: &Group, log: &LogReport, failure: &Failure) -> Vec<String> {
     facts.extend((group.logs.len() > 1).then(|| count(group.logs.len() as u64, "log")));
     facts.extend(doubt.into_iter().chain(failure.novelty.map(|novelty| novelty.describe())).map(str::to_owned));
     facts.extend((!failure.known.is_empty()).then(|| "known".to_owned()));
+    let same = failure.duplicates.first().filter(|issue| issue.closeness == Closeness::Same);
+    facts.extend(same.map(|issue| format!("as in #{}", issue.number)));
     facts.push(group.fingerprint.clone());
     facts
 }

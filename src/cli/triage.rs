@@ -1,17 +1,18 @@
 //! `--baseline`, `--known` and `--fail-on`: whether a failure is new, and the exit status that says so.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::{ValueEnum, ValueHint};
 
+use super::known::Known;
 use super::read::{self, Watcher};
 use super::stderr;
-use crate::engine::Mode;
-use crate::limits::{COMPARED_FAILURES, FAILURES, TRIAGE_FILE_BYTES};
-use crate::report::{Choice, Failure, KnownIssue, LogReport, Novelty, Outcome, Report};
+use crate::engine;
+use crate::limits::{COMPARED_FAILURES, FAILURES};
+use crate::report::{Choice, Failure, LogReport, Novelty, Outcome, Report};
 use crate::triage::baseline::{self, Lines};
+use crate::triage::issues::{Catalog, Index, duplicates_among};
 use crate::triage::known::{self, Rules, Scan};
 
 #[derive(Debug, clap::Args)]
@@ -22,7 +23,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::AnyPath)]
     baseline: Vec<PathBuf>,
 
-    /// Known issues: a Known Build Error rule, an array of them, or an issue's text that holds one; may be repeated
+    /// Known issues: a tracker's list of issues, a repository's address, or Known Build Error rules; may be repeated
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     known: Vec<PathBuf>,
 
@@ -42,6 +43,8 @@ enum FailOn {
 /// What the logs are held against.
 pub(super) struct Triage {
     rules: Arc<Rules>,
+    catalog: Catalog,
+    issues: Index,
     base: Vec<LogReport>,
     lines: Lines,
     fail_on: Option<FailOn>,
@@ -58,18 +61,15 @@ impl Options {
     }
 
     /// Reads the files first, so that a mistake in one shows before a long log has been read.
-    pub(super) fn prepare(&self) -> Result<Triage, String> {
-        let mut issues: Vec<KnownIssue> = Vec::new();
-        for path in &self.known {
-            issues.extend(read_known(path).map_err(|cause| format!("--known {}: {cause}", path.display()))?);
-        }
+    pub(super) fn prepare(&self, options: &engine::Options) -> Result<Triage, String> {
+        // The job's exit status is not that of the logs which it is held against.
+        let options = engine::Options { outcome: Outcome::Unknown, ..options.clone() };
+        let Known { rules, catalog } = Known::read(&self.known, &options)?;
         let lines = Mutex::default();
         let (mut base, mut stored) = (Vec::new(), Vec::new());
         if !self.baseline.is_empty() {
-            let reading = read::all(&self.baseline, Mode::Normal, COMPARED_FAILURES, None, &|| BaselineLog {
-                lines: Lines::default(),
-                all: &lines,
-            });
+            let reading =
+                read::all(&self.baseline, &options, None, &|| BaselineLog { lines: Lines::default(), all: &lines });
             if let Some(lost) = reading.omissions.errors.first() {
                 return Err(format!("--baseline {}: {}", lost.name, lost.cause));
             }
@@ -79,23 +79,9 @@ impl Options {
         let mut lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
         stored.iter_mut().for_each(|log| lines.add_stored(log));
         base.append(&mut stored);
-        Ok(Triage { rules: Arc::new(Rules::new(&issues).0), base, lines, fail_on: self.fail_on })
+        let (rules, issues) = (Arc::new(Rules::new(&rules).0), Index::new([&catalog]));
+        Ok(Triage { rules, catalog, issues, base, lines, fail_on: self.fail_on })
     }
-}
-
-fn read_known(path: &Path) -> Result<Vec<KnownIssue>, String> {
-    if path.to_str().is_some_and(KnownIssue::is_address) {
-        return Err("the command fetches nothing. Save the list first, with curl for one".to_owned());
-    }
-    let mut bytes = Vec::new();
-    let reading =
-        std::fs::File::open(path).and_then(|file| file.take(TRIAGE_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    if reading.map_err(|error| super::inputs::describe(&error))? > TRIAGE_FILE_BYTES {
-        return Err("it is too large to be a list of known issues".to_owned());
-    }
-    let (issues, problems) = known::read_usable(&crate::triage::decode(&bytes))?;
-    problems.iter().for_each(|problem| stderr::warning(&format!("--known {}: {problem}", path.display())));
-    Ok(issues)
 }
 
 impl Triage {
@@ -106,6 +92,21 @@ impl Triage {
     /// Labels a log that comes without its text, as from a link.
     pub(super) fn label_excerpt(&self, log: &mut LogReport) {
         known::label_excerpt(log, &self.rules);
+        self.name_issues(log);
+    }
+
+    pub(super) fn name_issues(&self, log: &mut LogReport) {
+        self.issues.label(log);
+    }
+
+    /// How many issues of a tracker it has.
+    pub(super) fn issue_count(&self) -> usize {
+        self.catalog.count()
+    }
+
+    /// What to report when no log is given, unless a verdict on one is asked for.
+    pub(super) fn duplicate_issues(&self) -> Option<Report> {
+        (self.issue_count() > 0 && self.fail_on.is_none()).then(|| duplicates_among([&self.catalog]))
     }
 
     pub(super) fn has_baseline(&self) -> bool {

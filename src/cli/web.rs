@@ -10,7 +10,7 @@ use super::http::{Download, Http, RequestError};
 use super::{stderr, tokens};
 use crate::limits::{API_REPLY_BYTES, OFFERS_SHOWN};
 use crate::report::Obstacle;
-use crate::source::service::{self, Body, LinkFinder, Log, Pending, Refusal, Reply, Request, Web};
+use crate::source::service::{self, Body, IssueSink, LinkFinder, Log, Pending, Refusal, Reply, Request, Web};
 
 /// Enough to tell a sign-in page by.
 const HEAD_BYTES: u64 = 64 * 1024;
@@ -21,6 +21,7 @@ pub(super) type ReadLog<'a, B> = &'a dyn Fn(&Log, B, &mut dyn FnMut(&[u8]));
 struct Client<'a> {
     http: Http,
     read_log: ReadLog<'a, Box<dyn Read>>,
+    issues: Option<&'a dyn IssueSink>,
     connection_error: RefCell<Option<String>>,
 }
 
@@ -31,10 +32,11 @@ pub(super) fn address_in(argument: &str) -> Option<String> {
     matches!(&*scheme.to_lowercase(), "http" | "https").then(|| opened.unwrap_or(argument.into()).into_owned())
 }
 
-/// Gives each log that `address` stands for to `read_log`. Returns the errors, as messages for the user.
-pub(super) fn load(address: &str, read_log: ReadLog<Box<dyn Read>>) -> Vec<String> {
+/// Gives each log that `address` stands for to `read_log`, and a repository's issues to `issues`.
+/// Returns the errors, as messages for the user.
+pub(super) fn load(address: &str, issues: Option<&dyn IssueSink>, read_log: ReadLog<Box<dyn Read>>) -> Vec<String> {
     let client = match Http::new(address) {
-        Ok(http) => Client { http, read_log, connection_error: RefCell::default() },
+        Ok(http) => Client { http, read_log, issues, connection_error: RefCell::default() },
         Err(message) => return vec![message],
     };
     let loaded = pollster::block_on(service::load_outside_browser(address, &client));
@@ -110,6 +112,10 @@ impl Web for Client<'_> {
 
     fn load<'a>(&'a self, log: &'a Log, body: Body<'a>) -> Pending<'a, Vec<String>> {
         Box::pin(ready(self.read(log, body)))
+    }
+
+    fn issues(&self) -> Option<&dyn IssueSink> {
+        self.issues
     }
 
     fn has_token(&self, origin: &str) -> bool {

@@ -2,16 +2,20 @@
 
 use bumpalo::Bump;
 
-use super::analyze;
 use super::assemble::lone_failure;
 use super::finding::Strength;
 use super::general;
 use super::text::Window;
+use super::{Options, analyze_with};
 use crate::limits::LINES_AHEAD;
 use crate::report::{Confidence, Failure, Span};
 
 /// The failure that these raw lines state, each given with its number. `None` if they are all blank.
 pub fn choose_cause(lines: &[(u64, &[u8])]) -> Option<Failure> {
+    choose_cause_with(lines, &Options::default())
+}
+
+pub(crate) fn choose_cause_with(lines: &[(u64, &[u8])], options: &Options) -> Option<Failure> {
     let lines = &lines[..lines.len().min(LINES_AHEAD)];
     let (mut text, mut starts) = (Vec::new(), vec![0]);
     for (_, raw) in lines {
@@ -20,7 +24,7 @@ pub fn choose_cause(lines: &[(u64, &[u8])]) -> Option<Failure> {
         starts.push(u32::try_from(text.len()).ok()?);
     }
     // A known format keeps the fingerprint that it has anywhere else.
-    let mut report = analyze("", &text);
+    let mut report = analyze_with("", &text, options);
     let parsed = report
         .failures
         .drain(..)

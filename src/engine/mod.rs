@@ -17,6 +17,7 @@ mod pattern;
 mod rank;
 #[doc(hidden)]
 pub mod redact;
+mod rules;
 mod runner;
 mod scan;
 mod service;
@@ -25,10 +26,16 @@ mod test_report;
 #[doc(hidden)]
 pub mod text;
 
-pub use analyzer::{Analyzer, analyze};
+pub(crate) use analyzer::analyze_with;
+pub use analyzer::{Analyzer, Options, analyze};
 #[doc(hidden)]
 pub use analyzer::{Mode, warm_up};
 #[cfg(all(target_arch = "wasm32", feature = "worker"))]
 pub(crate) use analyzer::{Reader, SAMPLE, Scanner};
 #[doc(hidden)]
 pub use choose::choose_cause;
+#[cfg(all(target_arch = "wasm32", feature = "worker"))]
+pub(crate) use choose::choose_cause_with;
+#[doc(hidden)]
+pub use rules::draft as draft_rule;
+pub use rules::{RuleError, ToolRules};

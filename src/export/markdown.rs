@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::defuse;
 use super::lines::is_among;
-use super::summary::{self, Part};
+use super::summary::{self, Part, Row};
 use crate::report::format::{clip, count};
 use crate::report::{Evidence, Group, Role, Shared, Span};
 
@@ -63,7 +63,9 @@ pub(super) fn seen_again(shared: &Shared, link: &str) -> String {
         Some(group) => {
             writer.block(&format!("Seen again: {}", writer.code(&group.headline)));
             writer.note();
-            writer.rows(group, |name| ["Test", "Seen", "Log", "Commit"].contains(&name.trim_end_matches('s')));
+            writer.rows(group, |name| {
+                ["Test", "Seen", "Log", "Job", "Run", "Commit"].contains(&name.trim_end_matches('s'))
+            });
         }
         None => writer.block(&format!("{}.", summary::title(shared))),
     }
@@ -129,8 +131,13 @@ impl Writer<'_> {
     }
 
     fn rows(&mut self, group: &Group, wanted: impl Fn(&str) -> bool) {
-        let rows = summary::rows(&self.shared.report, group, self.detail.items);
-        let rows = rows.iter().filter(|row| wanted(row.name)).map(|row| {
+        let mut rows = summary::rows(&self.shared.report, group, self.detail.items);
+        rows.retain(|row| wanted(row.name));
+        self.list(&rows);
+    }
+
+    fn list(&mut self, rows: &[Row]) {
+        let rows = rows.iter().map(|row| {
             format!("- **{}:** {}", row.name, row.parts.iter().map(|part| self.part(part)).collect::<String>())
         });
         self.block(&rows.collect::<Vec<_>>().join("\n"));
@@ -154,6 +161,15 @@ impl Writer<'_> {
 
     fn ending(&mut self) {
         let Some(log) = self.shared.report.logs.get(self.shared.view.log) else { return };
+        self.list(&summary::job_rows(log));
+        self.block(
+            &log.notes
+                .iter()
+                .take(self.detail.items)
+                .map(|note| format!("> {}", self.code(note)))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        );
         if !log.ending.is_empty() && self.detail.lines > 0 {
             self.block(&format!("The end of {}:", self.part(&summary::log_name(log))));
             self.lines(log.ending.iter().rev().collect());
@@ -232,7 +248,7 @@ impl Writer<'_> {
 }
 
 /// A code span that holds `text` on one line.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let text = text.split(['\n', '\r']).map(str::trim).collect::<Vec<_>>().join(" ");
     let text = defuse(if text.trim().is_empty() { "\"\"" } else { text.trim() });
     let ticks = "`".repeat(longest_ticks(&text) + 1);

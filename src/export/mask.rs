@@ -7,7 +7,7 @@ use crate::engine::headline::headline;
 use crate::engine::redact::{Redactor, suspects};
 use crate::limits::SUSPECTS;
 use crate::link;
-use crate::report::{Cause, Failure, Group, KeyPart, LogReport, Report, Shared};
+use crate::report::{Cause, Fact, Failure, Group, KeyPart, LogReport, Report, Shared};
 
 /// Teaches `redactor` the secrets that a report names itself.
 pub(super) fn learn(shared: &mut Shared, redactor: &mut Redactor) {
@@ -68,6 +68,7 @@ pub(super) fn unmasked_suspects<'a>(shared: &Shared, more: impl Iterator<Item = 
     let (mut shared, mut found) = (shared.clone(), Vec::<String>::new());
     // An address holds ids, and the rules know the parameters that sign one.
     shared.report.logs.iter_mut().for_each(|log| (log.source, log.name) = (None, String::new()));
+    shared.report.logs.iter_mut().for_each(|log| log.facts.retain(|fact| fact.name != Fact::FULL_COMMIT));
     shared.report.groups.iter_mut().for_each(|group| group.logs.clear());
     let mut search = |text: &str| {
         for value in suspects(text) {

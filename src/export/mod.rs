@@ -1,8 +1,12 @@
 //! What leaves Faultline: links, Markdown, issues, HTML and saved files. All of it is masked first.
 
+mod brief;
 mod choose;
 mod defuse;
+mod findings;
 mod html;
+mod json;
+mod junit;
 mod lines;
 mod markdown;
 mod mask;
@@ -13,22 +17,29 @@ mod preview;
 pub mod saved;
 mod summary;
 mod tracker;
+mod trend;
+
+use std::path::Path;
 
 pub use defuse::{defuse, is_unprintable};
+use json::inert_json;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use json::write_json;
 pub use lines::{Wanted, quote, wanted_lines};
 use mask::mask;
 pub(crate) use mask::{key_again, masked_log};
 pub(crate) use parcel::Parcel;
 pub use preview::preview;
-pub use tracker::{Tracker, TrackerError};
 
-use crate::engine::redact::Redactor;
+use crate::engine::redact::{Redactor, scrub};
 use crate::limits::{
-    COMMENT_CHARS, ISSUE_URL_CHARS, LINK_CHARS, LINK_CONTEXT_CHARS, LINK_SHORT_CHARS, LINK_WHOLE_CHARS,
+    BRIEF_LEAST_CHARS, COMMENT_CHARS, ISSUE_URL_CHARS, LINK_CHARS, LINK_CONTEXT_CHARS, LINK_SHORT_CHARS,
+    LINK_WHOLE_CHARS,
 };
 use crate::link::{self, Base};
 use crate::report::format::count;
-use crate::report::{Mask, Masking, Scope, Shared, Span};
+use crate::report::{Mask, Masking, Report, Scope, Shared, Span, Trends};
+pub use crate::repository::{Tracker, TrackerError};
 
 pub(crate) const TOO_MANY_SECRETS: &str =
     "The logs hold too many secrets to follow, so one that stands without its name may not be masked.";
@@ -180,6 +191,41 @@ impl Export {
     /// The repository that the chosen failure's log names, if it does.
     pub fn tracker(&self) -> Option<Tracker> {
         Tracker::of_view(&self.original.report, &self.original.view)
+    }
+
+    /// The failures and their evidence as plain text of at most `chars` characters, or of 40 if `chars` is less.
+    /// The lines around them come from the logs' excerpts.
+    pub fn brief(&self, chars: usize) -> String {
+        brief::text(&self.masked, chars.max(BRIEF_LEAST_CHARS))
+    }
+
+    /// SARIF 2.1.0. A file under `root`, the folder of the checkout, is named from there.
+    pub fn sarif(&self, root: Option<&Path>) -> String {
+        findings::sarif(&self.masked.report, self.masked_root(root).as_deref().map(Path::new))
+    }
+
+    /// GitHub's workflow commands, which put each failure on its line of source.
+    pub fn annotations(&self, root: Option<&Path>) -> String {
+        findings::annotations(&self.masked.report, self.masked_root(root).as_deref().map(Path::new))
+    }
+
+    /// GitLab's Code Quality report, which does the same.
+    pub fn code_quality(&self, root: Option<&Path>) -> String {
+        findings::code_quality(&self.masked.report, self.masked_root(root).as_deref().map(Path::new))
+    }
+
+    /// As the masked report spells it, since it may lie in a user's home.
+    fn masked_root(&self, root: Option<&Path>) -> Option<String> {
+        Some(scrub(root?.to_str()?).into_owned())
+    }
+
+    pub fn junit(&self) -> String {
+        junit::xml(&self.masked.report)
+    }
+
+    /// Markdown for a weekly report. `follow` is [`crate::triage::trends`].
+    pub fn trend_markdown(&self, follow: fn(&Report) -> Trends) -> String {
+        trend::markdown(&follow(&self.masked.report))
     }
 
     /// One page that needs no script, network or other file.

@@ -188,6 +188,7 @@ impl Plan {
             key: self.some(&failure.key),
             aliases: first(&failure.aliases, listed),
             known: self.some(&failure.known),
+            duplicates: first(&self.some(&failure.duplicates), FIRST_FEW),
             matches: self.take_matches(&failure.matches),
             ..failure.clone()
         };

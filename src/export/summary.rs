@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::report::format::{count, input_name};
-use crate::report::{Confidence, Failure, Group, LogReport, Outcome, Report, Shared, Span, View};
+use crate::report::{Confidence, Duplicate, Failure, Group, LogReport, Outcome, Report, Shared, Span, View};
+use crate::repository::Checkout;
 
 /// The chosen group, and then the others by rank.
 pub(super) fn groups(shared: &Shared) -> impl Iterator<Item = &Group> {
@@ -25,8 +26,13 @@ pub(super) fn other_occurrence(report: &Report, view: &View) -> Option<Span> {
 }
 
 pub(super) fn title(shared: &Shared) -> String {
-    match (groups(shared).next(), shared.report.logs.get(shared.view.log).map(|log| log.verdict.outcome)) {
+    let log = shared.report.logs.get(shared.view.log);
+    match (groups(shared).next(), log.map(|log| log.verdict.outcome)) {
         (Some(group), _) => group.headline.clone(),
+        // One command's output says nothing of the job's other steps.
+        (None, Some(Outcome::Passed)) if log.is_some_and(|log| log.steps.is_empty()) => {
+            "No failure found in this log".to_owned()
+        }
         (None, Some(Outcome::Passed)) => "No failure found: the job passed".to_owned(),
         (None, Some(Outcome::Failed)) => "The job failed, but no cause was found".to_owned(),
         (None, _) => "No failure found".to_owned(),
@@ -65,12 +71,16 @@ pub(super) fn rows(report: &Report, group: &Group, most: usize) -> Vec<Row> {
     for found in group.traits.iter().take(2) {
         counts.extend([Part::Words(", ".to_owned()), Part::Quoted(found.describe())]);
     }
+    let in_source = |place| Checkout::of(log, None)?.url(place);
+    let issue = |issue: &&Duplicate| {
+        vec![named(&issue.label(), Some(&issue.url)), Part::Words(format!(" ({})", issue.verdict()))]
+    };
     let rows = [
         ("Kind", vec![Part::Words(kind(failure))]),
         ("Message", one(message.map(str::to_owned).as_ref())),
         ("Expected", one(cause.expected.as_ref())),
         ("Actual", one(cause.actual.as_ref())),
-        ("At", one(cause.location.as_ref().map(ToString::to_string).as_ref())),
+        ("At", cause.location.iter().map(|place| named(&place.to_string(), in_source(place).as_ref())).collect()),
         (
             if tests.len() == 1 { "Test" } else { "Tests" },
             list(&tests, most, |test| vec![Part::Quoted((*test).clone())]),
@@ -79,10 +89,23 @@ pub(super) fn rows(report: &Report, group: &Group, most: usize) -> Vec<Row> {
         ("Seen", counts),
         (if logs.len() == 1 { "Log" } else { "Logs" }, list(&logs, most, |&(log, failure)| place(log, failure))),
         ("Known issue", list(&known, most, |known| vec![named(&known.label, known.url.as_ref())])),
-        ("Commit", one(log.facts.iter().find(|fact| fact.name == "commit").map(|fact| &fact.value))),
-        ("Fingerprint", one(Some(&group.fingerprint))),
+        ("Issue", list(&group.duplicates(&report.logs), most, issue)),
     ];
-    rows.into_iter().filter(|(_, parts)| !parts.is_empty()).map(|(name, parts)| Row { name, parts }).collect()
+    let fingerprint = Row { name: "Fingerprint", parts: one(Some(&group.fingerprint)) };
+    filled(rows).chain(job_rows(log)).chain([fingerprint]).collect()
+}
+
+/// Which job, run and commit a log is of.
+pub(super) fn job_rows(log: &LogReport) -> Vec<Row> {
+    let quoted = |name| Vec::from_iter(log.fact(name).map(|value| Part::Quoted(value.to_owned())));
+    let run =
+        log.fact("run").map(|run| named(run.split_once("://").map_or(run, |(_, rest)| rest), Some(&run.to_owned())));
+    let job = if log.fact("job") == Some(&log.name) { Vec::new() } else { quoted("job") };
+    filled([("Job", job), ("Run", Vec::from_iter(run)), ("Commit", quoted("commit"))]).collect()
+}
+
+fn filled(rows: impl IntoIterator<Item = (&'static str, Vec<Part>)>) -> impl Iterator<Item = Row> {
+    rows.into_iter().filter(|(_, parts)| !parts.is_empty()).map(|(name, parts)| Row { name, parts })
 }
 
 pub(super) fn kind(failure: &Failure) -> String {

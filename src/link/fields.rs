@@ -29,11 +29,12 @@ records! {
         1 => fingerprint as Hash, 2 => headline, 3 => line as Line, 4 => kind, 5 => tests, 6 => occurrences,
         7 => evidence, 8 => cause, 9 => key, 10 => aliases, 11 => confidence, 12 => reasons, 13 => command,
         14 => step, 15 => tolerance, 16 => known, 17 => matches, 18 => novelty, 19 => fault, 20 => advice,
+        21 => duplicates,
     }
     Occurrence { 1 => line as Line, 2 => span, 3 => copies as Line, 4 => test }
     Cause {
         1 => kind, 2 => tool, 3 => class, 4 => message, 5 => expression, 6 => expected, 7 => actual, 8 => location,
-        9 => frames, 10 => test,
+        9 => frames, 10 => test, 11 => incidental,
     }
     Location { 1 => file, 2 => line, 3 => column }
     Frame { 1 => function, 2 => location }
@@ -50,6 +51,7 @@ records! {
     NearMatch { 1 => fingerprint as Hash, 2 => reason }
     FlatChoice { 1 => merge as Hash, 2 => split as Hash, 3 => digests as Hash }
     KnownMatch { 1 => label, 2 => url, 3 => lines, 4 => hits, 5 => own }
+    Duplicate { 1 => number, 2 => title, 3 => url, 4 => state, 5 => closeness, 6 => differences }
     HitCounts { 1 => day, 2 => week, 3 => month }
     Baseline { 1 => logs, 2 => failing, 3 => gone }
     Gone { 1 => fingerprint as Hash, 2 => headline }
@@ -73,6 +75,8 @@ variants! {
     Tolerance { 0 => PassingJob, 1 => PassingStep, 2 => PassingTest, 3 => Flaky }
     Outcome { 0 => Unknown, 1 => Passed, 2 => Failed }
     Fault { 0 => Configuration, 1 => Network, 2 => Permission, 3 => Disk, 4 => Memory }
+    IssueState { 0 => Open, 1 => Closed }
+    Closeness { 0 => Near, 1 => Same }
     Novelty { 0 => New, 1 => Shared }
 }
 

@@ -25,6 +25,11 @@ pub(super) fn validate(mut shared: Shared) -> Result<Shared, Error> {
         keep_web_addresses(&mut log.matches);
         for failure in log.failures.iter_mut().chain(&mut log.tolerated) {
             keep_web_addresses(&mut failure.matches);
+            failure
+                .duplicates
+                .iter_mut()
+                .filter(|issue| !is_web_address(&issue.url))
+                .for_each(|issue| issue.url.clear());
         }
     }
     Ok(shared)

@@ -7,10 +7,15 @@ use crate::report::LogReport;
 
 questions! {
     Helper {
+        Teach => (),
         ReadBatch => Option<LogReport>,
         FoundSoFar => Option<LogReport>,
     }
 }
+
+/// The texts of the team's rules, for the logs that follow.
+#[derive(Serialize, Deserialize)]
+pub struct Teach(pub Vec<String>);
 
 /// The batch is in a buffer beside the question, which comes back beside the answer. A log's last batch is answered
 /// with what was found in the log.

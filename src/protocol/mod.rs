@@ -9,6 +9,7 @@ pub mod logs;
 pub mod manual;
 pub mod share;
 pub mod sources;
+pub mod team;
 pub mod triage;
 pub mod viewer;
 
@@ -70,6 +71,7 @@ pub enum Request {
     Logs(logs::Request),
     Sources(sources::Request),
     Triage(triage::Request),
+    Team(team::Request),
     Viewer(viewer::Request),
     Share(share::Request),
     Manual(manual::Request),

@@ -9,6 +9,7 @@ questions! {
     Share {
         Prepare => Prepared,
         FindRepository => Option<Repository>,
+        Write => Written,
         Save => Saved,
     }
 }
@@ -79,6 +80,23 @@ pub struct TrackerPages {
     pub searches: Option<[String; 2]>,
 }
 
+/// A text that holds no link.
+#[derive(Serialize, Deserialize)]
+pub struct Write(pub Draft, pub Digest);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Digest {
+    Brief,
+    /// The failures over time, as Markdown.
+    Trends,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Written {
+    pub text: String,
+    pub masked: u64,
+}
+
 /// The file comes back as a blob beside the answer.
 #[derive(Serialize, Deserialize)]
 pub struct Save(pub Draft, pub Format);
@@ -88,6 +106,8 @@ pub enum Format {
     Html,
     /// A file that Faultline opens again.
     Faultline,
+    Sarif,
+    Junit,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::triage::Changed;
 use super::{LogId, questions};
 use crate::report::{Link, Obstacle};
 
@@ -39,4 +40,6 @@ pub struct Leftovers {
     pub offers: Vec<Link>,
     /// Each file in a folder or an archive that is no log, with what it is.
     pub skipped: Vec<String>,
+    /// What came of a repository's issues.
+    pub issues: Option<Changed>,
 }

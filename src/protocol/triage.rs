@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{LogId, questions};
-use crate::report::{ComparedRow, Evidence, KnownIssue, Member, Seen, Span};
+use crate::report::{ComparedRow, Evidence, KnownIssue, Member, Seen, Span, Trends};
 use crate::workspace::Correction;
 
 questions! {
@@ -17,6 +17,7 @@ questions! {
         ExportKnown => String,
         DraftRule => KnownIssue,
         PreviewRule => Option<Preview>,
+        FollowOverTime => Trends,
         Recollect => Recollection,
         ListHistory => HistoryPage,
         ChangeHistory => Changed,
@@ -41,14 +42,22 @@ pub struct Refresh;
 pub struct Compare(pub [(Member, usize); 2]);
 
 #[derive(Serialize, Deserialize)]
+pub struct FollowOverTime;
+
+#[derive(Serialize, Deserialize)]
 pub struct ListKnown;
 
-/// The user's own known issues, or those of a list that was loaded from an address.
+/// The user's own known issues, or those of a list that was loaded.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Listed {
+    /// The list's address, or the name of its file.
     pub url: Option<String>,
     pub issues: Vec<KnownIssue>,
+    /// How many of a tracker's issues it has. They are stored apart.
+    pub tracked: usize,
+    /// Whether the site's `team.json` names it.
+    pub is_sites: bool,
     /// When the list was last loaded, in milliseconds since 1970.
     pub loaded: Option<i64>,
 }
@@ -56,9 +65,9 @@ pub struct Listed {
 #[derive(Serialize, Deserialize)]
 #[allow(clippy::large_enum_variant, reason = "a request is encoded as soon as it is made")]
 pub enum ChangeKnown {
-    /// Adds the rules in a text, or the list at an address.
+    /// Adds the rules or the issues in a text, the list at an address, or a repository's issues.
     Add(String),
-    /// Adds the rules in the file beside the question.
+    /// Adds the rules or the issues in the file beside the question.
     AddFile,
     /// Adds the rules that a pasted thread holds.
     AddFrom(LogId),

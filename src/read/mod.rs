@@ -12,18 +12,20 @@ use serde::Serialize;
 pub(crate) use stream::Supply;
 pub(crate) use stream::{Decoded, Stream};
 
-use crate::engine::{Analyzer, Mode};
+use crate::engine::{Analyzer, Options};
 use crate::report::{LogReport, Report};
 use crate::source::unpack::{Input, Member, Unpacker, Unreadable};
 use crate::triage;
 
 /// What came of one input.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Analysis {
     /// The failures of each log in it, and their groups.
+    #[serde(flatten)]
     pub report: Report,
     /// What the report does not cover.
+    #[serde(flatten)]
     pub omissions: Omissions,
 }
 
@@ -51,7 +53,12 @@ pub struct Omission {
 ///
 /// What cannot be read is listed in [`Analysis::omissions`], and the report covers the rest.
 pub fn analyze(name: impl Into<String>, bytes: impl Read + 'static) -> Analysis {
-    Logs::new(name.into(), Input::Stream(Box::new(bytes)), Mode::Normal).analyze()
+    analyze_with(name, bytes, Options::default())
+}
+
+/// As [`analyze`], with a team's own rules or the job's real outcome.
+pub fn analyze_with(name: impl Into<String>, bytes: impl Read + 'static, options: Options) -> Analysis {
+    LogsOfInput::new(name.into(), Input::Stream(Box::new(bytes)), options).analyze()
 }
 
 /// As [`analyze`], for a file. A zip archive is then not held in memory.
@@ -61,17 +68,15 @@ pub fn analyze(name: impl Into<String>, bytes: impl Read + 'static) -> Analysis 
 /// If the file cannot be opened.
 pub fn analyze_file(path: impl AsRef<Path>) -> io::Result<Analysis> {
     let input = Input::File(Box::new(File::open(&path)?));
-    Ok(Logs::new(path.as_ref().to_string_lossy().into_owned(), input, Mode::Normal).analyze())
+    Ok(LogsOfInput::new(path.as_ref().to_string_lossy().into_owned(), input, Options::default()).analyze())
 }
 
 /// The logs of one input, read in turn.
-pub(crate) struct Logs {
+pub(crate) struct LogsOfInput {
     members: Unpacker,
-    mode: Mode,
+    options: Options,
     /// Whether the input was found in a folder, where a file that is no log is no error.
     pub found: bool,
-    /// How many failures of each log to list.
-    pub most_failures: usize,
     pub omissions: Omissions,
 }
 
@@ -83,15 +88,9 @@ pub(crate) struct Unfinished {
     pub source: Option<String>,
 }
 
-impl Logs {
-    pub fn new(name: String, input: Input, mode: Mode) -> Self {
-        Self {
-            members: Unpacker::new(name, input),
-            mode,
-            found: false,
-            most_failures: crate::limits::FAILURES,
-            omissions: Omissions::default(),
-        }
+impl LogsOfInput {
+    pub fn new(name: String, input: Input, options: Options) -> Self {
+        Self { members: Unpacker::new(name, input), options, found: false, omissions: Omissions::default() }
     }
 
     /// Reads the next log, and shows `watch` all of its text.
@@ -111,7 +110,7 @@ impl Logs {
     }
 
     fn read(&mut self, Member { name, archived, reader }: Member, mut watch: impl FnMut(&[u8])) -> Option<Unfinished> {
-        let mut analyzer = Analyzer::listing_at_most(&name, self.mode, self.most_failures);
+        let mut analyzer = Analyzer::with_options(&name, &self.options);
         let take = async |text: &[u8], _| {
             analyzer.push(text);
             watch(text);

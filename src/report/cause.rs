@@ -22,6 +22,8 @@ pub struct Cause {
     /// Innermost first.
     pub frames: Vec<Frame>,
     pub test: Option<String>,
+    /// Parts of these texts that a team's rule keeps out of the key.
+    pub incidental: Vec<String>,
 }
 
 /// What sort of thing went wrong, which tells whether to fix or to retry.
@@ -117,6 +119,15 @@ pub struct Location {
     pub file: String,
     pub line: Option<u32>,
     pub column: Option<u32>,
+}
+
+impl Location {
+    /// Whether `text` names this file, and after it this line.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        let rest = text.split_once(&self.file).map(|(_, rest)| rest);
+        let number = rest.and_then(|rest| rest.split(|it: char| !it.is_ascii_digit()).find(|part| !part.is_empty()));
+        self.line.is_some() && number.and_then(|number| number.parse().ok()) == self.line
+    }
 }
 
 impl fmt::Display for Location {

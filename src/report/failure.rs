@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Fault, KeyPart, Kind, KnownMatch, Novelty};
+use super::{Cause, Duplicate, Fault, KeyPart, Kind, KnownMatch, Novelty};
 
 /// All occurrences in a log with one fingerprint.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,8 @@ pub struct Failure {
     pub known: Vec<String>,
     /// The same known issues, each with the lines that matched.
     pub matches: Vec<KnownMatch>,
+    /// The tracker's issues that hold this failure, and then those that hold one like it.
+    pub duplicates: Vec<Duplicate>,
     /// Set when the log was compared with a baseline.
     pub novelty: Option<Novelty>,
     /// The cause as parsed, from which later rules can make a key again.

@@ -21,6 +21,16 @@ pub fn bytes(value: u64) -> String {
     }
 }
 
+/// A duration in its two largest units.
+pub fn duration(ms: u64) -> String {
+    match ms / 1000 {
+        0 => format!("{ms}ms"),
+        seconds @ ..60 => format!("{seconds}s"),
+        seconds @ ..3600 => format!("{}m {}s", seconds / 60, seconds % 60),
+        seconds => format!("{}h {}m", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
 /// `text` cut to at most `chars` characters, with an ellipsis where it was cut.
 pub fn clip(text: &str, chars: usize) -> String {
     if text.len() <= chars || text.chars().nth(chars).is_none() {
@@ -52,5 +62,10 @@ mod tests {
     #[test]
     fn clips_by_characters() {
         assert_eq!([3, 4].map(|chars| clip("éééé", chars)), ["éé…", "éééé"]);
+    }
+
+    #[test]
+    fn durations_are_short() {
+        assert_eq!([250, 59_999, 61_000, 7_380_000].map(duration), ["250ms", "59s", "1m 1s", "2h 3m"]);
     }
 }

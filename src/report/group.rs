@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Kind, LogReport, Novelty};
+use super::{Duplicate, Failure, Kind, LogReport, Novelty};
 
 /// All failures with one fingerprint, across logs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,19 @@ impl Group {
     /// Its failures, each with its log. `logs` are those of the group's report.
     pub fn failures<'a>(&'a self, logs: &'a [LogReport]) -> impl Iterator<Item = (&'a LogReport, &'a Failure)> {
         self.members.iter().filter_map(|member| member.find(logs))
+    }
+
+    /// The issues that any of its failures names, each once and the same ones first.
+    pub fn duplicates<'a>(&'a self, logs: &'a [LogReport]) -> Vec<&'a Duplicate> {
+        let mut all: Vec<&Duplicate> = Vec::new();
+        for duplicate in self.failures(logs).flat_map(|(_, failure)| &failure.duplicates) {
+            match all.iter_mut().find(|other| (other.number, &other.url) == (duplicate.number, &duplicate.url)) {
+                Some(other) if duplicate.closeness < other.closeness => *other = duplicate,
+                Some(_) => {}
+                None => all.insert(all.partition_point(|other| other.closeness <= duplicate.closeness), duplicate),
+            }
+        }
+        all
     }
 
     /// It is new if it is new in any of its logs. `None` without a baseline.

@@ -39,6 +39,11 @@ pub struct LogReport {
 }
 
 impl LogReport {
+    /// What the log states under this name, such as `commit`.
+    pub fn fact(&self, name: &str) -> Option<&str> {
+        self.facts.iter().find(|fact| fact.name == name).map(|fact| fact.value.as_str())
+    }
+
     /// Every line whose text the report holds, in order and each once.
     pub fn quoted_lines(&self) -> Vec<&Evidence> {
         let failures = || self.failures.iter().chain(&self.tolerated);
@@ -86,4 +91,9 @@ pub struct Step {
 pub struct Fact {
     pub name: String,
     pub value: String,
+}
+
+impl Fact {
+    /// A commit's whole hash. The fact `commit` holds its start, which is all that most logs give.
+    pub const FULL_COMMIT: &str = "full commit";
 }

@@ -5,29 +5,36 @@ mod cause;
 mod comparison;
 #[doc(hidden)]
 pub mod difference;
+mod duplicate;
 mod failure;
 #[doc(hidden)]
 pub mod format;
 mod group;
 mod history;
 mod known;
+mod lesson;
 mod log;
 mod obstacle;
 #[doc(hidden)]
 pub mod overview;
 mod shared;
+mod trend;
 mod view;
 
 pub use baseline::{Baseline, Gone, Novelty};
 pub use cause::{Cause, Fault, Frame, KeyPart, Kind, Location};
 pub use comparison::{ComparedLine, ComparedRow};
+pub use duplicate::{Closeness, Duplicate, IssueState};
 pub use failure::{Alias, Confidence, Evidence, Failure, Occurrence, Reason, Role, Span, Tolerance};
 pub use group::{Choice, Group, Member, NearMatch, Trait};
 pub use history::{FlakeProof, Seen, Similar};
 pub use known::{HitCounts, KnownIssue, KnownMatch};
+#[doc(hidden)]
+pub use lesson::Lesson;
 pub use log::{Fact, LogReport, Outcome, Step, Verdict};
 pub use obstacle::{LabelledUrl, Link, Obstacle, TokenNeed};
 pub use shared::{Extent, LeftOut, Mask, MaskKind, Masking, Scope, Shared};
+pub use trend::{Direction, Run, Trend, Trends};
 pub use view::{Bookmark, Filter, Pattern, View};
 
 use serde::{Deserialize, Serialize};

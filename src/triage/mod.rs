@@ -9,6 +9,7 @@ pub(crate) mod chosen;
 pub(crate) mod compare;
 mod group;
 pub(crate) mod history;
+pub(crate) mod issues;
 /// Public only for the fuzz targets; no part of the API.
 #[doc(hidden)]
 pub mod known;
@@ -17,8 +18,10 @@ mod near;
 mod samples;
 mod stored;
 mod traits;
+mod trend;
 
 pub use group::{group, group_with};
+pub use trend::trends;
 
 /// The text of a small file, such as a list of known issues. PowerShell saves those as UTF-16.
 pub(crate) fn decode(bytes: &[u8]) -> String {

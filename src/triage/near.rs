@@ -35,6 +35,7 @@ struct Feature {
     text: String,
 }
 
+#[derive(Default)]
 pub struct Index(HashMap<u64, Vec<(usize, String)>>);
 
 impl Index {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::limits::{GROUP_TRAITS, TRAIT_WORDS};
-use crate::report::{Group, LogReport, Trait};
+use crate::report::{Fact, Group, LogReport, Trait};
 use crate::triage::distinct;
 
 /// Words in a log's name that say nothing about its job.
@@ -81,7 +81,11 @@ fn best(mut traits: Vec<Trait>) -> Vec<Trait> {
 }
 
 fn candidates(log: &LogReport) -> Vec<(&str, String)> {
-    let facts = log.facts.iter().filter(|fact| fact.name != JOB).map(|fact| (fact.name.as_str(), fact.value.clone()));
+    let facts = log
+        .facts
+        .iter()
+        .filter(|fact| ![JOB, Fact::FULL_COMMIT, "run"].contains(&&*fact.name))
+        .map(|fact| (fact.name.as_str(), fact.value.clone()));
     let stated_jobs = log.facts.iter().filter(|fact| fact.name == JOB).map(|fact| &fact.value);
     let phrases = stated_jobs.chain([&log.name]).flat_map(|name| phrases(name));
     distinct(facts.chain(phrases.map(|phrase| (JOB, phrase))))

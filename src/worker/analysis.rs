@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use web_sys::{AbortSignal, Blob};
+use web_sys::Blob;
 
 use super::breathe;
 use super::helpers::{Helper, Helpers, Receipt};
 use super::viewer::Chunks;
 use crate::engine::text::Batch;
-use crate::engine::{Analyzer, Mode, Reader, Scanner};
+use crate::engine::{Analyzer, Options, Reader, Scanner};
 use crate::limits::{FEED_BYTES, HELPER_BYTES, WAITING_BATCH_BYTES, WAITING_BATCHES};
 use crate::protocol::{LogId, Problem};
 use crate::report::LogReport;
@@ -20,6 +20,7 @@ pub(super) struct Analysis {
     /// The size of the text, if that is known.
     size: Option<u64>,
     helpers: Rc<Helpers>,
+    pub options: Options,
     scanner: RefCell<Scanner>,
     /// Chosen at the first batch.
     place: RefCell<Option<Place>>,
@@ -33,9 +34,9 @@ enum Place {
 }
 
 impl Analysis {
-    pub fn new(log: LogId, name: &str, size: Option<u64>, helpers: Rc<Helpers>) -> Self {
-        let scanner = RefCell::new(Scanner::new(name.to_owned(), Mode::Normal));
-        Self { log, size, helpers, scanner, place: RefCell::default(), sent: RefCell::default() }
+    pub fn new(log: LogId, name: &str, size: Option<u64>, helpers: Rc<Helpers>, options: Options) -> Self {
+        let scanner = RefCell::new(Scanner::new(name.to_owned(), options.mode));
+        Self { log, size, helpers, options, scanner, place: RefCell::default(), sent: RefCell::default() }
     }
 
     /// Waits while the helper is far behind.
@@ -80,7 +81,8 @@ impl Analysis {
     }
 
     fn choose(&self, bytes: u64) -> Place {
-        self.helpers.choose(bytes).map_or_else(|| Place::Here(Box::new(Reader::new(Mode::Normal))), Place::Helper)
+        let here = || Place::Here(Box::new(Reader::new(&self.options)));
+        self.helpers.choose(bytes, &self.options.rules).map_or_else(here, Place::Helper)
     }
 
     fn overdue(&self) -> Option<Receipt> {
@@ -91,18 +93,24 @@ impl Analysis {
     }
 }
 
-/// Analyses stored text with no helper.
-pub(super) async fn again(name: &str, text: &Blob, cancel: &AbortSignal) -> Result<LogReport, Problem> {
-    let mut analyzer = Analyzer::new(name);
-    let mut chunks = Chunks::new(text);
-    while let Some(bytes) = chunks.next().await? {
-        for chunk in bytes.chunks(FEED_BYTES) {
-            if cancel.aborted() {
-                return Err(Problem::new("Cancelled", "This log was not analysed."));
+/// Analyses stored text with no helper, for as long as that is `wanted`. If it cannot, the report says why.
+pub(super) async fn again(name: &str, text: &Blob, options: &Options, wanted: impl Fn() -> bool) -> LogReport {
+    let report = async {
+        let (mut analyzer, mut chunks) = (Analyzer::with_options(name, options), Chunks::new(text));
+        while let Some(bytes) = chunks.next().await? {
+            for chunk in bytes.chunks(FEED_BYTES) {
+                if !wanted() {
+                    return Err(Problem::new("Cancelled", "This log was not analysed."));
+                }
+                analyzer.push(chunk);
+                breathe().await;
             }
-            analyzer.push(chunk);
-            breathe().await;
         }
-    }
-    Ok(analyzer.finish())
+        Ok(analyzer.finish())
+    };
+    report.await.unwrap_or_else(|Problem { title, advice }| LogReport {
+        name: name.to_owned(),
+        notes: vec![format!("{title}. {advice}")],
+        ..LogReport::default()
+    })
 }

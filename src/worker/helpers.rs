@@ -5,17 +5,18 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use futures::future::RemoteHandle;
-use js_sys::{ArrayBuffer, Reflect, Uint8Array};
+use js_sys::{ArrayBuffer, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::pace::start_task;
-use super::{Call, scope};
+use super::{Call, scope, script};
 use crate::engine::text::Batch;
-use crate::engine::{Mode, Reader};
+use crate::engine::{Options, Reader, ToolRules};
 use crate::limits::{HELPER_BYTES, HELPERS, WAITING_BATCHES};
-use crate::protocol::helper::{FoundSoFar, ReadBatch};
+use crate::protocol::helper::{FoundSoFar, ReadBatch, Teach};
 use crate::protocol::{Channel, Handle, LogId, Problem, Question, decode, encode};
 use crate::report::LogReport;
 
@@ -36,7 +37,7 @@ impl Helpers {
     }
 
     /// Who is to read a log of about this size. With `None`, this worker had better do so itself.
-    pub fn choose(&self, bytes: u64) -> Option<Rc<Helper>> {
+    pub fn choose(&self, bytes: u64, rules: &Arc<ToolRules>) -> Option<Rc<Helper>> {
         self.log_bytes.update(|total| total + bytes);
         if self.file_bytes.max(self.log_bytes.get()) < HELPER_BYTES {
             return None;
@@ -44,16 +45,18 @@ impl Helpers {
         let has_room = |helper: &Rc<Helper>| helper.waiting.get() < WAITING_BATCHES;
         let mut running = self.running.borrow_mut();
         if running.len() < self.most && !running.iter().any(has_room) {
-            running.extend(Helper::start());
+            running.extend(Helper::start(rules.clone()));
         }
-        let least_busy =
-            running.iter().filter(|helper| !helper.is_gone.get()).min_by_key(|helper| helper.waiting.get());
+        let able = running.iter().filter(|helper| !helper.is_gone.get() && Arc::ptr_eq(&helper.rules, rules));
+        let least_busy = able.min_by_key(|helper| helper.waiting.get());
         least_busy.filter(|helper| bytes >= HELPER_BYTES || has_room(helper)).cloned()
     }
 }
 
 pub(super) struct Helper {
     channel: Rc<Channel>,
+    /// Those that it was taught.
+    rules: Arc<ToolRules>,
     /// How many batches it has not answered.
     waiting: Cell<usize>,
     /// The buffers that it has handed back.
@@ -65,11 +68,12 @@ pub(super) struct Helper {
 pub(super) type Receipt = RemoteHandle<Result<Option<LogReport>, Problem>>;
 
 impl Helper {
-    fn start() -> Option<Rc<Self>> {
-        let location = Reflect::get(&scope(), &"location".into()).ok()?;
-        let script = Reflect::get(&location, &"href".into()).ok()?.as_string()?;
-        let channel = Channel::open(&script, |_| {}).ok()?;
-        Some(Rc::new(Self { channel, waiting: Cell::new(0), spares: RefCell::default(), is_gone: Cell::new(false) }))
+    fn start(rules: Arc<ToolRules>) -> Option<Rc<Self>> {
+        let channel = Channel::open(&script(), |_| {}).ok()?;
+        let helper =
+            Self { channel, rules, waiting: Cell::new(0), spares: RefCell::default(), is_gone: Cell::new(false) };
+        drop(helper.ask(Teach(helper.rules.texts().to_vec()), &[]));
+        Some(Rc::new(helper))
     }
 
     pub fn read(self: &Rc<Self>, log: LogId, batch: &Batch, is_last: bool) -> Receipt {
@@ -116,9 +120,17 @@ fn part(buffer: &JsValue, start: u32, length: u32) -> Uint8Array {
 /// A helper's own side.
 #[derive(Default)]
 pub(super) struct Helping {
+    options: RefCell<Options>,
     readers: RefCell<HashMap<LogId, Reader>>,
     /// The last batch's text, kept for its memory.
     text: Cell<Vec<u8>>,
+}
+
+impl Handle<Teach> for Call {
+    async fn handle(&self, Teach(texts): Teach) -> Result<(), Problem> {
+        self.helping.options.borrow_mut().rules = Arc::new(ToolRules::of(&texts));
+        Ok(())
+    }
 }
 
 impl Handle<ReadBatch> for Call {
@@ -132,7 +144,7 @@ impl Handle<ReadBatch> for Call {
         self.attach(buffer.clone());
 
         let mut readers = self.helping.readers.borrow_mut();
-        let mut reader = readers.remove(&log).unwrap_or_else(|| Reader::new(Mode::Normal));
+        let mut reader = readers.remove(&log).unwrap_or_else(|| Reader::new(&self.helping.options.borrow()));
         let found = if is_last {
             Some(reader.finish(&batch))
         } else {

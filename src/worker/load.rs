@@ -92,7 +92,7 @@ impl Load {
         let id = self.worker.logs.add(self.input, &self.logs.borrow(), report, Some(text.clone()));
         let earlier = self.logs.borrow().len();
         self.logs.borrow_mut().push(id);
-        let analysis = Analysis::new(id, &name, origin.size, self.helpers.clone());
+        let analysis = Analysis::new(id, &name, origin.size, self.helpers.clone(), self.worker.triage.options());
         let progress = RefCell::new(Progress { name, bytes: 0, size: origin.size, earlier });
         let log = Rc::new(LoadingLog { id, analysis, progress });
         self.current.replace(Rc::downgrade(&log));
@@ -202,17 +202,14 @@ impl LogWriter<'_> {
         load.current.take();
         load.finishing.borrow_mut().push(start_task(async move {
             let name = log.progress.borrow().name.clone();
-            let mut report = match log.analysis.finish().await {
+            let options = &log.analysis.options;
+            let report = match log.analysis.finish().await {
                 Some(report) => report,
-                None => analysis::again(&name, &text.blob(), &signal).await.unwrap_or_else(|problem| {
-                    let notes = vec![format!("{}. {}", problem.title, problem.advice)];
-                    LogReport { name, notes, ..LogReport::default() }
-                }),
+                None => analysis::again(&name, &text.blob(), options, || !signal.aborted()).await,
             };
-            report.notes.extend(notes);
             worker.logs.update(id, |log| {
+                (log.loading, log.rules, log.loading_notes) = (false, Some(options.rules.clone()), notes);
                 log.revise(report);
-                log.loading = false;
             });
             changed.set(true);
         }));
@@ -225,6 +222,7 @@ impl Handle<logs::Load> for Call {
         let load = Load::new(self.worker.clone(), id, self.files.clone());
         self.loads.0.borrow_mut().push((id, load.controller.clone()));
         let work = async {
+            triage::prepare(self).await;
             sources::open(input, &load).await;
             load.analysed().await;
         };

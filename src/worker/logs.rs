@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::viewer::Text;
-use super::{Call, Worker, triage};
+use super::{Call, Worker, analysis, triage};
+use crate::engine::ToolRules;
 use crate::protocol::logs::{Adopt, Arrange, LogStatus, Snapshot};
 use crate::protocol::{Event, Handle, LogId, Problem};
 use crate::report::{LogReport, Report};
@@ -29,6 +31,10 @@ pub(super) struct Log {
     /// As the engine made it, before triage.
     pub report: LogReport,
     pub loading: bool,
+    /// The team's rules that it was analysed with. `None` if its report is as a sender saw it.
+    pub rules: Option<Arc<ToolRules>>,
+    /// On what was cut, skipped or left out while it loaded.
+    pub loading_notes: Vec<String>,
 }
 
 impl Logs {
@@ -40,7 +46,7 @@ impl Logs {
         while siblings.contains(&id) {
             id.member = id.member.wrapping_add(1);
         }
-        self.insert(Log { id, text, report, loading: true });
+        self.insert(Log { loading: true, ..Log::new(id, text, report) });
         id
     }
 
@@ -97,9 +103,14 @@ impl Logs {
 }
 
 impl Log {
+    fn new(id: LogId, text: Option<Rc<Text>>, report: LogReport) -> Self {
+        Self { id, text, report, loading: false, rules: None, loading_notes: Vec::new() }
+    }
+
     /// Takes a newer report from the engine, and keeps what the engine does not know.
     pub fn revise(&mut self, report: LogReport) {
         self.report = LogReport { source: self.report.source.take(), ..report };
+        self.report.notes.extend(self.loading_notes.iter().cloned());
     }
 
     /// Of two logs of one text. Two jobs may print the same, so only their names tell that they are one.
@@ -136,6 +147,29 @@ impl Worker {
         let log = log.ok_or_else(|| Problem::new("That log has been closed", "Open it again."))?;
         let excerpt = || Problem::new("A link holds only an excerpt of its log", "Load the full log first.");
         log.text.clone().ok_or_else(excerpt)
+    }
+
+    /// Analyses each log again whose report was made under other rules than today's.
+    pub(super) async fn apply_rules(&self) {
+        loop {
+            let options = self.triage.options();
+            let is_stale = |log: &&Log| log.rules.as_ref().is_some_and(|rules| !Arc::ptr_eq(rules, &options.rules));
+            let describe = |log: &Log| Some((log.id, log.report.name.clone(), log.text.clone()?));
+            let Some((id, name, text)) = self.logs.loaded.borrow().iter().filter(is_stale).find_map(describe) else {
+                return;
+            };
+            let wanted = || self.logs.is_open(id) && Arc::ptr_eq(&self.triage.options().rules, &options.rules);
+            let report = analysis::again(&name, &text.blob(), &options, wanted).await;
+            if wanted() {
+                // An address may have been loaded afresh meanwhile.
+                self.logs.update(id, |log| {
+                    if log.text.as_ref().is_some_and(|now| Rc::ptr_eq(now, &text)) {
+                        log.rules = Some(options.rules.clone());
+                        log.revise(report);
+                    }
+                });
+            }
+        }
     }
 
     /// The report that the page has.
@@ -191,7 +225,7 @@ impl Handle<Adopt> for Call {
     async fn handle(&self, Adopt(snapshot): Adopt) -> Result<(), Problem> {
         let ids: Vec<_> = snapshot.logs.iter().map(|log| log.id).collect();
         for (&id, report) in ids.iter().zip(&snapshot.report.logs) {
-            self.logs.insert(Log { id, text: None, report: report.clone(), loading: false });
+            self.logs.insert(Log::new(id, None, report.clone()));
         }
         self.triage.adopt(&snapshot.report, &ids);
         let alone = Arrangement { inputs: ids.iter().take(1).map(|log| log.input).collect(), ..Arrangement::default() };

@@ -10,7 +10,17 @@ use crate::protocol::manual::Render;
 use crate::protocol::{Handle, Problem};
 
 /// Those that `public/index.html` copies into the site.
-const PAGES: [&str; 7] = ["guide.md", "viewer.md", "triage.md", "sources.md", "sharing.md", "privacy.md", "command.md"];
+const PAGES: [&str; 9] = [
+    "guide.md",
+    "viewer.md",
+    "triage.md",
+    "duplicates.md",
+    "rules.md",
+    "sources.md",
+    "sharing.md",
+    "privacy.md",
+    "command.md",
+];
 
 impl Handle<Render> for Call {
     /// The site has no pictures, so they are left out, and a link to a page that it lacks is plain text.

@@ -10,6 +10,7 @@ mod pace;
 mod rehearsal;
 pub mod share;
 pub mod sources;
+mod teach;
 pub mod triage;
 pub mod viewer;
 
@@ -18,9 +19,10 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
+use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::DedicatedWorkerGlobalScope;
+use web_sys::{DedicatedWorkerGlobalScope, Url};
 
 pub use load::{Cancelled, Load, LogWriter, Origin};
 pub use pace::breathe;
@@ -71,6 +73,7 @@ impl Call {
             Request::Logs(request) => request.dispatch(self).await,
             Request::Sources(request) => request.dispatch(self).await,
             Request::Triage(request) => request.dispatch(self).await,
+            Request::Team(request) => request.dispatch(self).await,
             Request::Viewer(request) => request.dispatch(self).await,
             Request::Manual(request) => request.dispatch(self).await,
             Request::Share(request) => request.dispatch(self).await,
@@ -87,7 +90,9 @@ impl Deref for Call {
     }
 }
 
-pub fn start() {
+/// Answers the page from now on. The npm package has the same module, and never calls this.
+#[wasm_bindgen]
+pub fn serve() {
     std::panic::set_hook(Box::new(|panic| post(&Header::Panic, &encode(&panic.to_string()).unwrap_or_default(), &[])));
     let worker = Rc::new(Worker::default());
     EventListener::new(&scope(), "message", move |event| {
@@ -106,6 +111,18 @@ pub fn start() {
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
+}
+
+/// The address of this worker's script, which lies in the release's folder.
+fn script() -> String {
+    scope().location().href()
+}
+
+/// An address that may be relative to the page, in full.
+fn beside_page(address: &str) -> String {
+    let resolve =
+        |address: &str, base: &str| Url::new_with_base(address, base).map_or(address.to_owned(), |url| url.href());
+    resolve(address, &resolve("..", &script()))
 }
 
 fn post(header: &Header, body: &[u8], files: &[JsValue]) {

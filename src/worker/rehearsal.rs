@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use js_sys::{Array, Uint8Array};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
-use super::{Call, Load, Worker, sources};
+use super::{Call, Load, Worker, sources, triage};
 use crate::engine;
 use crate::protocol::logs::{LogStatus, Rehearse, Snapshot};
 use crate::protocol::sources::Input;
@@ -23,7 +24,9 @@ impl Handle<Rehearse> for Call {
         sources::open(Input::Files, &load).await;
         load.analysed().await;
         scratch.publish();
-        self.triage.read_settings().await;
+        // Not awaited, as the page has the sample to draw meanwhile.
+        let worker = self.worker.clone();
+        spawn_local(async move { triage::prepare(&worker).await });
         let logs = scratch.log_ids().into_iter().map(|id| LogStatus { id, has_text: false, loading: false });
         Ok(Snapshot { report: Report::clone(&scratch.report()), logs: logs.collect(), repeats: Vec::new() })
     }

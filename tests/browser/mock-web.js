@@ -7,6 +7,7 @@ import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { createSecureContext } from "node:tls";
 import { crc32 } from "node:zlib";
@@ -27,7 +28,7 @@ const hanging = [];
  */
 async function answer(scheme, request, response) {
   const url = new URL(request.url, `${scheme}://${request.headers.host}`);
-  const seen = { url: url.href, origin: url.origin, method: request.method, headers: request.headers };
+  const seen = { url: url.href, origin: url.origin, method: request.method, headers: request.headers, body: await text(request) };
   requests.push(seen);
   const route = routes[url.href] ?? routes[url.origin + url.pathname] ?? { status: 404, json: { message: "Not Found" } };
   const reply = typeof route === "function" ? route(seen) : route;

@@ -2,15 +2,16 @@
 
 use leptos::prelude::*;
 
+use super::source::{self, SourceLink};
 use crate::app::format;
 use crate::app::state::{Navigation, Results};
 use crate::app::ui::{Button, Fold};
 use crate::protocol::LogId;
-use crate::report::{Evidence, Failure, Role};
+use crate::report::{Evidence, Failure, Frame, Role};
 
 #[component]
-pub fn EvidenceLines(log: LogId, lines: Vec<Evidence>) -> impl IntoView {
-    let navigation: Navigation = expect_context();
+pub fn EvidenceLines(log: LogId, lines: Vec<Evidence>, #[prop(optional)] frames: Vec<Frame>) -> impl IntoView {
+    let (navigation, checkout): (Navigation, _) = (expect_context(), source::checkout(log));
     let indent = |it: &Evidence| it.text.len() - it.text.trim_start_matches(' ').len();
     let margin = lines.iter().filter(|it| !it.text.trim().is_empty()).map(indent).min().unwrap_or(0);
     let row = |&Evidence { line, ref text, role }: &Evidence| {
@@ -20,11 +21,13 @@ pub fn EvidenceLines(log: LogId, lines: Vec<Evidence>) -> impl IntoView {
             Role::Frame | Role::Detail => "evidence-line",
             Role::Command | Role::Context | Role::Noise => "evidence-line faint",
         };
+        let place = frames.iter().filter_map(|frame| frame.location.as_ref()).find(|place| place.is_named_in(text));
+        let link = place.cloned().map(|place| view! { <SourceLink checkout place /> });
         view! {
             <div class=class>
                 <button type="button" class="evidence-number" aria-label=format!("Show line {line} in the log")
                     on:click=move |_| navigation.show_line(log, line)>{line.to_string()}</button>
-                <span class="evidence-text">{text.get(margin..).unwrap_or_default().to_owned()}</span>
+                <span class="evidence-text">{text.get(margin..).unwrap_or_default().to_owned()}</span>{link}
             </div>
         }
     };

@@ -2,13 +2,15 @@
 
 use leptos::prelude::*;
 
+use super::source::{self, AskForRepository, SourceLink};
 use crate::app::clipboard::CopyButton;
 use crate::app::format;
 use crate::app::ui::Fold;
 use crate::limits::TESTS_SHOWN;
+use crate::protocol::LogId;
 use crate::report::difference::{self, Pieces};
 use crate::report::overview::Remedy;
-use crate::report::{Cause, Confidence, Failure, Fault};
+use crate::report::{Cause, Confidence, Failure, Fault, Location};
 
 #[component]
 pub fn Remarks(failure: Failure) -> impl IntoView {
@@ -44,13 +46,21 @@ pub fn Difference(cause: Cause) -> impl IntoView {
 }
 
 #[component]
-pub fn Facts(failure: Failure) -> impl IntoView {
+pub fn Facts(log: LogId, failure: Failure) -> impl IntoView {
     let aliases = failure.test_aliases().map(|alias| alias.test.clone());
     let aliases: Vec<_> = aliases.filter(|test| !failure.tests.contains(test)).collect();
     let Failure { cause, tests, step, command, fingerprint, .. } = failure;
+    let location = |place: Location| {
+        let (text, checkout, linked) = (place.to_string(), source::checkout(log), place.clone());
+        view! {
+            <Copyable name="Location" text what="the location">
+                <SourceLink checkout place=linked /><AskForRepository log checkout place />
+            </Copyable>
+        }
+    };
     view! {
         <dl class="facts">
-            {cause.location.map(|at| view! { <Copyable name="Location" text=at.to_string() what="the location" /> })}
+            {cause.location.map(location)}
             <Names name={if tests.len() > 1 { "Tests" } else { "Test" }} names=tests.clone() />
             <Names name="Also named" names=aliases />
             {step.map(|step| view! { <dt>"Step"</dt><dd>{step}</dd> })}
@@ -61,8 +71,14 @@ pub fn Facts(failure: Failure) -> impl IntoView {
 }
 
 #[component]
-fn Copyable(name: &'static str, text: String, what: &'static str) -> impl IntoView {
-    view! { <dt>{name}</dt><dd><div class="copyable"><span class="mono">{text.clone()}</span><CopyButton text what /></div></dd> }
+fn Copyable(
+    name: &'static str,
+    text: String,
+    what: &'static str,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let more = children.map(|children| children());
+    view! { <dt>{name}</dt><dd><div class="copyable"><span class="mono">{text.clone()}</span><CopyButton text what />{more}</div></dd> }
 }
 
 #[component]

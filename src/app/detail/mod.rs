@@ -5,6 +5,7 @@ mod explanation;
 mod facts;
 mod nothing_found;
 mod occurrences;
+mod source;
 
 use leptos::prelude::*;
 
@@ -89,7 +90,7 @@ fn Card(subject: Memo<Option<(LogId, Failure)>>) -> impl IntoView {
         view! {
             <Remarks failure=failure.clone() />
             <Difference cause=failure.cause.clone() />
-            <EvidenceLines log lines=failure.evidence.clone() />
+            <EvidenceLines log lines=failure.evidence.clone() frames=failure.cause.frames.clone() />
             <RestOfStack log failure />
         }
     };
@@ -104,7 +105,7 @@ fn Card(subject: Memo<Option<(LogId, Failure)>>) -> impl IntoView {
                 <div class="failure-body">
                     <div class="proof">{move || subject.get().map(proof)}</div>
                     <div class="about">
-                        {move || subject.get().map(|(_, failure)| view! { <Facts failure /> })}
+                        {move || subject.get().map(|(log, failure)| view! { <Facts log failure /> })}
                         <Occurrences />
                         <triage::Sections />
                         <OthersInLog />

@@ -61,7 +61,7 @@ pub fn Queue() -> impl IntoView {
             <Show when=move || has_jobs() || !results.report.read().groups.is_empty()>
                 <div class="findings-head">
                     <h2>{heading}</h2>
-                    <Show when=has_jobs><Tabs /></Show>
+                    <Show when=has_jobs><Tabs /><triage::OverTimeButton /></Show>
                 </div>
             </Show>
             <Show when=has_jobs><Totals /></Show>

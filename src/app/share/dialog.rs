@@ -12,7 +12,7 @@ use crate::app::ui::{Button, Glyph, aria};
 use crate::app::{browser, format};
 use crate::limits::{LINK_CHARS, LINK_CONTEXT_CHARS, LINK_WHOLE_CHARS, NOTE_CHARS, TYPING_REST_MS};
 use crate::link::Base;
-use crate::protocol::share::Format;
+use crate::protocol::share::{Digest, Format};
 use crate::report::{Extent, Scope};
 use crate::workspace;
 
@@ -170,6 +170,7 @@ fn Issue() -> impl IntoView {
             <div class="row">
                 <SendButton icon=Glyph::Copy label="Copy as Markdown" action=Action::Copy(Text::Markdown) />
                 <SendButton icon=Glyph::Copy label=SEEN_AGAIN action=Action::Copy(Text::SeenAgain) />
+                <SendButton icon=Glyph::Copy label="Copy a brief" action=Action::CopyDigest(Digest::Brief) />
             </div>
             <Field id="share-repository" label="Repository on GitHub or GitLab" hint
                 text=Signal::derive(move || sharing.repository()) on_input=Callback::new(name) />
@@ -192,6 +193,10 @@ fn Files() -> impl IntoView {
         <Section title="As a file">
             {file("Save an HTML report", Format::Html, "One page that opens anywhere, with the logs if they are small.")}
             {file("Save a Faultline file", Format::Faultline, "The report and the whole logs. Drop it on this page to open it.")}
+            <div class="row">
+                <SendButton icon=Glyph::Download label="Save SARIF" action=Action::Save(Format::Sarif) />
+                <SendButton icon=Glyph::Download label="Save JUnit XML" action=Action::Save(Format::Junit) />
+            </div>
         </Section>
     }
 }

@@ -16,7 +16,7 @@ use super::ui::{Button, Dialog, Glyph, Notice};
 use super::viewer::Viewer;
 use crate::link::Base;
 use crate::protocol::LogId;
-use crate::protocol::share::{FindRepository, Prepared, Repository};
+use crate::protocol::share::{Digest, FindRepository, Prepared, Repository};
 use crate::report::{Extent, Scope, View};
 use send::{Action, Page, SendButton, Text};
 
@@ -160,11 +160,19 @@ pub fn FailureActions() -> impl IntoView {
         <div class="row share-actions">
             <SendButton icon=Glyph::Link label="Link to this failure" action=Action::Copy(Text::Link) />
             <SendButton icon=Glyph::Copy label="Copy as Markdown" action=Action::Copy(Text::Markdown) />
+            <SendButton icon=Glyph::Copy label="Copy a brief" action=Action::CopyDigest(Digest::Brief) />
             <Show when=is_known><SendButton icon=Glyph::Copy label=SEEN_AGAIN action=Action::Copy(Text::SeenAgain) /></Show>
             <IssueButton />
             <SendButton icon=Glyph::Search label="Search for this" action=Action::Open(Page::HeadlineSearch) />
         </div>
     }
+}
+
+#[component]
+pub fn CopyTrends() -> impl IntoView {
+    let sharing: Sharing = expect_context();
+    let copy = move || sharing.run(Action::CopyDigest(Digest::Trends), Scope::Everything);
+    view! { <Button icon=Glyph::Copy label="Copy the report as Markdown" on_click=copy /> }
 }
 
 /// It names the repository. Without one, it asks.

@@ -11,7 +11,7 @@ use super::{REPOSITORY, Sent, Sharing};
 use crate::app::ui::{Button, Glyph};
 use crate::app::{browser, format};
 use crate::protocol::Problem;
-use crate::protocol::share::{Draft, Format, Prepare, Prepared, Save};
+use crate::protocol::share::{Digest, Draft, Format, Prepare, Prepared, Save, Write};
 use crate::report::{Extent, Scope, View};
 
 /// A wait that is longer than this is explained.
@@ -20,6 +20,7 @@ const PATIENCE_MS: u32 = 500;
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Copy(Text),
+    CopyDigest(Digest),
     Open(Page),
     Save(Format),
 }
@@ -78,6 +79,7 @@ impl Sharing {
         match action {
             Action::Save(format) => spawn_local(self.save(draft, format)),
             Action::Copy(text) => self.clipboard.copy_when_made(self.copy(draft, text)),
+            Action::CopyDigest(digest) => self.clipboard.copy_when_made(self.digest(draft, digest)),
             Action::Open(page) => spawn_local(async move { _ = self.open_page(draft, page).await }),
         }
     }
@@ -101,6 +103,15 @@ impl Sharing {
         };
         self.sent.set(Some(Sent { scope, remarks: prepared.remarks.clone(), warnings: prepared.warnings.clone() }));
         Some((text.clone(), format!("{what} · {}", masked(prepared.masks.len() as u64))))
+    }
+
+    async fn digest(self, draft: Draft, digest: Digest) -> Option<(String, String)> {
+        let written = self.analyser.ask(Write(draft, digest)).await.map_err(|problem| self.fail(problem)).ok()?;
+        let what = match digest {
+            Digest::Brief => "the brief",
+            Digest::Trends => "the Markdown",
+        };
+        Some((written.text, format!("{what} · {}", masked(written.masked))))
     }
 
     async fn open_page(self, draft: Draft, page: Page) -> Option<()> {

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::obstacle::ObstacleNotice;
 use crate::app::format;
 use crate::app::state::{Leftovers, Loader};
+use crate::app::triage::IssuesLoaded;
 use crate::app::ui::{Button, Fold, Glyph, Icon, Notice, once};
 use crate::limits::SKIPPED_SHOWN;
 use crate::report::LabelledUrl;
@@ -14,13 +15,14 @@ const FEW_OFFERS: usize = 4;
 
 #[component]
 pub fn Prompts() -> impl IntoView {
-    let Leftovers { obstacles, offers, skipped } = expect_context();
+    let Leftovers { obstacles, offers, skipped, .. } = expect_context();
     let obstacle = move |met: (String, _)| {
         let (address, obstacle) = met.clone();
         view! { <ObstacleNotice address obstacle on_dismiss=move || obstacles.write().retain(|other| *other != met) /> }
     };
     view! {
         <div class="alerts source-notices">
+            <IssuesLoaded />
             {move || obstacles.get().into_iter().map(obstacle).collect_view()}
             {move || Some(offers.get()).filter(|links| !links.is_empty()).map(|links| view! {
                 <Notice look="" glyph=Glyph::Link on_dismiss=move || offers.write().clear()><Offers links /></Notice>

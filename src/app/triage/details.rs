@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::compare::CompareButton;
 use super::editor::Edited;
-use super::{Triage, history, known, merge};
+use super::{Triage, duplicates, history, known, merge};
 use crate::app::state::{Analyser, Loader, Messages, Navigation, Results};
 use crate::app::ui::{Button, Label, Tone};
 use crate::app::{browser, format};
@@ -18,7 +18,10 @@ impl Triage {
         let mut labels = Vec::from_iter(group.novelty(&report.logs).map(|it| (tone(it), it.describe().to_owned())));
         let (known, all) =
             (group.failures(&report.logs).filter(|(_, it)| !it.known.is_empty()).count(), group.members.len());
-        if known > 0 {
+        let issue = group.duplicates(&report.logs).first().map(|issue| duplicates::label(issue));
+        if let Some(label) = issue.filter(|(tone, _)| known == 0 || *tone != Tone::Neutral) {
+            labels.push(label);
+        } else if known > 0 {
             labels.push((
                 Tone::Ok,
                 if known < all { format!("known in {known} of {all}") } else { "known issue".into() },
@@ -42,7 +45,7 @@ impl Triage {
 
 #[component]
 pub fn Sections() -> impl IntoView {
-    view! { <known::OfChosenGroup /><history::OfChosenGroup /><NearMatches /> }
+    view! { <duplicates::OfChosenGroup /><known::OfChosenGroup /><history::OfChosenGroup /><NearMatches /> }
 }
 
 #[component]

@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::Triage;
 use super::editor::Edited;
 use super::history::StorageNotice;
 use super::parts::{self, Feedback, Field, FileButton, Hits, IssueLink, Outcome, Quoted, Warning};
+use super::{Triage, duplicates};
 use crate::app::state::{Analyser, Messages, Navigation, Results};
 use crate::app::ui::{Button, Glyph, IconButton};
 use crate::app::{browser, format};
@@ -119,19 +119,25 @@ pub fn KnownDialog() -> impl IntoView {
     };
     view! {
         <div class="triage-dialog">
-            <p class="muted">"A failure that matches a known issue is labelled, never hidden. Rules are in dotnet’s Known Build Error format."</p>
+            <p class="muted">
+                "A failure that matches a known issue is labelled, never hidden. Give your repository’s address, and its "
+                "issues are matched as they are. Rules are in dotnet’s Known Build Error format."
+            </p>
             <Field label="Rules as JSON, an issue’s text, or the address of your team’s list"
                 hint=r#"{"ErrorMessage": "connection reset by peer"}"# rows=3 value=text />
             <div class="triage-tools">
                 <Button look="button small primary" label="Add" on_click=add />
                 <FileButton label="Add from a file…" on_file=move |file| feedback.follow("Working…", analyser.ask_with(ChangeKnown::AddFile, &[file])) />
                 <Button label="Write a rule" on_click=move || triage.edit(Edited::default()) />
+                <div class="spacer" />
+                <Button look="button small quiet" label="Your own tools…" on_click=move || triage.tools_open.set(true) />
             </div>
             <Outcome feedback />
             {undo}
             <StaleLists />
             <StorageNotice />
             {move || lists.get().into_iter().map(|list| view! { <List list feedback removed /> }).collect_view()}
+            <Show when=move || lists.read().iter().any(|list| list.tracked > 0)><duplicates::Sets /></Show>
         </div>
     }
 }
@@ -152,7 +158,10 @@ fn List(list: Listed, feedback: Feedback, removed: RwSignal<Vec<Listed>>) -> imp
         removed.write().push(list);
         feedback.follow("Working…", analyser.ask(change));
     };
-    let count = format::count(list.issues.len() as u64, "known issue");
+    let count = match list.tracked {
+        0 => format::count(list.issues.len() as u64, "known issue"),
+        issues => format::count(issues as u64, "issue"),
+    };
     let head = match list.url.clone() {
         None if list.issues.is_empty() => return ().into_any(),
         None => {
@@ -163,12 +172,12 @@ fn List(list: Listed, feedback: Feedback, removed: RwSignal<Vec<Listed>>) -> imp
         Some(url) => {
             let loaded = list.loaded.map(|time| format!(", loaded {}", browser::minute(time))).unwrap_or_default();
             let (title, again, list) = (format!("{count} from {url}{loaded}"), url.clone(), list.clone());
-            view! {
-                <h3 class="triage-heading">{title}</h3>
-                <Button label="Reload" on_click=move || feedback.follow(&waiting_for(&again), analyser.ask(ChangeKnown::Add(again.clone()))) />
-                <Button label="Remove list" on_click=move || remove(list.clone(), ChangeKnown::RemoveList(url.clone())) />
-            }
-            .into_any()
+            let reload = move || feedback.follow(&waiting_for(&again), analyser.ask(ChangeKnown::Add(again.clone())));
+            let reload = KnownIssue::is_address(&url).then(|| view! { <Button label="Reload" on_click=reload /> });
+            let remove = (!list.is_sites).then(|| {
+                view! { <Button label="Remove list" on_click=move || remove(list.clone(), ChangeKnown::RemoveList(url.clone())) /> }
+            });
+            view! { <h3 class="triage-heading">{title}</h3>{reload}{remove} }.into_any()
         }
     };
     let is_own = list.url.is_none();

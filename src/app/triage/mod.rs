@@ -3,11 +3,14 @@
 mod baseline;
 mod compare;
 mod details;
+mod duplicates;
 mod editor;
 mod history;
 mod known;
 mod merge;
 mod parts;
+mod tools;
+mod trends;
 
 use std::sync::Arc;
 
@@ -18,6 +21,9 @@ use web_sys::{BroadcastChannel, MessageEvent};
 
 pub use baseline::BaselineSwitch;
 pub use details::{Sections, Tools};
+pub use duplicates::IssuesLoaded;
+pub use tools::Taught;
+pub use trends::OverTimeButton;
 
 use super::state::{Analyser, Loader, Results};
 use super::ui::{Dialog, Glyph, IconButton};
@@ -34,12 +40,17 @@ pub struct Triage {
     /// Counts the changes to history and known issues, so that what shows them asks again.
     revision: RwSignal<u32>,
     other_tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
+    known_open: RwSignal<bool>,
+    tools_open: RwSignal<bool>,
+    teacher_open: RwSignal<bool>,
+    trends_open: RwSignal<bool>,
     merge_open: RwSignal<bool>,
     editor_open: RwSignal<bool>,
     compare_open: RwSignal<bool>,
     /// The occurrences that may be compared, and the one to start with on the right.
     comparable: StoredValue<(Vec<(Member, usize)>, usize)>,
     edited: StoredValue<editor::Edited>,
+    taught: StoredValue<Taught>,
 }
 
 impl Triage {
@@ -48,11 +59,16 @@ impl Triage {
             past: RwSignal::default(),
             revision: RwSignal::default(),
             other_tabs: StoredValue::new_local(None),
+            known_open: RwSignal::default(),
+            tools_open: RwSignal::default(),
+            teacher_open: RwSignal::default(),
+            trends_open: RwSignal::default(),
             merge_open: RwSignal::default(),
             editor_open: RwSignal::default(),
             compare_open: RwSignal::default(),
             comparable: StoredValue::default(),
             edited: StoredValue::default(),
+            taught: StoredValue::default(),
         }
     }
 
@@ -98,8 +114,7 @@ impl Triage {
 /// The header's buttons, and every dialog.
 #[component]
 pub fn HeaderButtons() -> impl IntoView {
-    let (triage, history_open, known_open): (Triage, _, _) =
-        (expect_context(), RwSignal::new(false), RwSignal::new(false));
+    let (triage @ Triage { known_open, .. }, history_open) = (expect_context(), RwSignal::new(false));
     triage.follow();
     view! {
         <IconButton glyph=Glyph::Clock label="History" on_click=move || history_open.set(true) />
@@ -107,6 +122,9 @@ pub fn HeaderButtons() -> impl IntoView {
         <Dialog title="History" open=history_open><history::HistoryDialog /></Dialog>
         <Dialog title="Known issues" open=known_open><known::KnownDialog /></Dialog>
         <Dialog title="Rule for a known issue" open=triage.editor_open><editor::Editor /></Dialog>
+        <Dialog title="Your own tools" open=triage.tools_open><tools::ToolsDialog /></Dialog>
+        <Dialog title="Teach Faultline" open=triage.teacher_open><tools::Teacher /></Dialog>
+        <Dialog title="Failures over time" open=triage.trends_open><trends::OverTime /></Dialog>
         <Dialog title="Side by side" open=triage.compare_open><compare::SideBySide /></Dialog>
         <Dialog title="Merge with another failure" open=triage.merge_open><merge::MergeDialog /></Dialog>
     }

@@ -11,9 +11,10 @@ use super::layout::line_set::LineSet;
 use super::layout::model::{Jump, Model};
 use super::layout::rows::Row;
 use super::layout::scale::ROW_PIXELS;
-use super::layout::timeline::{self, Period, duration};
+use super::layout::timeline::{self, Period};
 use super::{Viewer, controls, history, screen};
 use crate::app::format;
+use crate::app::format::duration;
 use crate::protocol::viewer::Times;
 
 /// The strip's height in its own units, each about two pixels.

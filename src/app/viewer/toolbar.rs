@@ -8,11 +8,13 @@ use super::controls::{self, PatternField, QUIET, ScanProblem, ScanSwitch, TextFi
 use super::filter_bar::FilterSwitches;
 use super::layout::model::Model;
 use super::layout::scan::{Phase, Purpose};
-use super::{Viewer, history, keys, screen};
+use super::{Viewer, history, keys, row, screen};
 use crate::app::format;
+use crate::app::triage::{Taught, Triage};
 use crate::app::ui::{Button, Glyph, IconButton, Toggle};
 use crate::limits::TYPING_REST_MS;
 use crate::protocol::Problem;
+use crate::protocol::team::Sample;
 use crate::protocol::triage::CheckCause;
 use crate::report::{Pattern, Span};
 use crate::workspace::Action;
@@ -139,6 +141,12 @@ pub fn SelectionBar(screen: screen::Handle) -> impl IntoView {
             store.apply(Action::ChooseCause(log, span));
         });
     };
+    let triage: Triage = expect_context();
+    let teach = move || {
+        let Some((log, span)) = model.read_untracked().log.id.zip(span.get_untracked()) else { return };
+        let dragged = row::text_selection().map(|text| text.to_string().into()).unwrap_or_default();
+        triage.teach(Taught { saved: None, sample: Some(Sample { log, span, dragged }) });
+    };
     let dismiss = move || {
         clear();
         controls::focus(".log");
@@ -151,7 +159,10 @@ pub fn SelectionBar(screen: screen::Handle) -> impl IntoView {
                 <IconButton glyph=Glyph::Copy label="Copy the lines" on_click=with_span(super::clipboard::copy) />
                 <Toggle label="Bookmark" hint="Bookmark the line (b)" is_on=is_bookmarked
                     on_click=with_span(|viewer, span| viewer.toggle_bookmark(span.first)) />
-                <Show when=move || model.read().log.excerpt.is_none()><Button look=QUIET label="This is the cause" on_click=choose /></Show>
+                <Show when=move || model.read().log.excerpt.is_none()>
+                    <Button look=QUIET label="This is the cause" on_click=choose />
+                    <Button look=QUIET label="Teach…" on_click=teach />
+                </Show>
                 <IconButton glyph=Glyph::Close label="Clear the selection" on_click=dismiss />
             </div>
         </Show>

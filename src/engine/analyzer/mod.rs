@@ -7,13 +7,17 @@ mod reader;
 mod scanner;
 mod thread;
 
+use std::sync::Arc;
+
 pub(crate) use reader::Reader;
 pub(crate) use scanner::Scanner;
 use thread::ThreadedReader;
 
 use super::detect::Detectors;
 use super::detectors;
-use crate::report::LogReport;
+use super::rules::ToolRules;
+use crate::limits::FAILURES;
+use crate::report::{LogReport, Outcome};
 
 /// Ways to run the engine that serve to check it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +37,31 @@ impl Mode {
     }
 }
 
+/// What an analysis may be told besides the log.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    pub rules: Arc<ToolRules>,
+    /// How the job really ended, if the caller knows.
+    pub outcome: Outcome,
+    /// How many failures of one log to list.
+    pub most_failures: usize,
+    #[doc(hidden)]
+    pub mode: Mode,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::with_rules(Arc::default())
+    }
+}
+
+impl Options {
+    pub fn with_rules(rules: Arc<ToolRules>) -> Self {
+        Self { rules, outcome: Outcome::Unknown, most_failures: FAILURES, mode: Mode::Normal }
+    }
+}
+
 /// Analyses one log's UTF-8 text as it arrives. [`crate::analyze`] also unpacks and decodes.
 pub struct Analyzer {
     scanner: Scanner,
@@ -46,15 +75,11 @@ impl Analyzer {
 
     #[doc(hidden)]
     pub fn with_mode(name: impl Into<String>, mode: Mode) -> Self {
-        Self::listing_at_most(name, mode, crate::limits::FAILURES)
+        Self::with_options(name, &Options { mode, ..Options::default() })
     }
 
-    /// Lists up to `most` failures, in place of [`crate::limits::FAILURES`].
-    #[doc(hidden)]
-    pub fn listing_at_most(name: impl Into<String>, mode: Mode, most: usize) -> Self {
-        let mut reader = Reader::new(mode);
-        reader.folding.assembly.list_at_most(most);
-        Self { scanner: Scanner::new(name.into(), mode), reader: ThreadedReader::new(reader) }
+    pub fn with_options(name: impl Into<String>, options: &Options) -> Self {
+        Self { scanner: Scanner::new(name.into(), options.mode), reader: ThreadedReader::new(Reader::new(options)) }
     }
 
     /// Takes the next bytes of the text.
@@ -75,7 +100,11 @@ impl Analyzer {
 
 /// Analyses UTF-8 text that is in memory whole. [`crate::analyze`] also unpacks and decodes.
 pub fn analyze(name: impl Into<String>, text: &[u8]) -> LogReport {
-    let mut analyzer = Analyzer::new(name);
+    analyze_with(name, text, &Options::default())
+}
+
+pub(crate) fn analyze_with(name: impl Into<String>, text: &[u8], options: &Options) -> LogReport {
+    let mut analyzer = Analyzer::with_options(name, options);
     analyzer.push(text);
     analyzer.finish()
 }

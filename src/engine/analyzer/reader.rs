@@ -1,9 +1,12 @@
 //! The second half of the analysis: shows each batch of scanned lines to the detectors, and folds their events.
 
+use std::sync::Arc;
+
 use bumpalo::Bump;
 
-use super::Mode;
+use super::{Mode, Options};
 use crate::engine::detect::{Assembly, Detection, Reported};
+use crate::engine::rules::ToolRules;
 use crate::engine::scan::DetectorSet;
 use crate::engine::text::{Batch, LearntPrefix, Window};
 use crate::report::LogReport;
@@ -19,10 +22,11 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub fn new(mode: Mode) -> Self {
-        let detecting =
-            Detecting { mode, detection: Detection::new(mode.detectors()), done: 0, cleaner: Cleaner::default() };
-        Self { detecting, folding: Folding::default() }
+    pub fn new(&Options { ref rules, outcome, most_failures, mode }: &Options) -> Self {
+        let cleaner = || Cleaner { arena: Bump::new(), prefix: None, rules: rules.clone() };
+        let detecting = Detecting { mode, detection: Detection::new(mode.detectors()), done: 0, cleaner: cleaner() };
+        let assembly = Assembly::new(most_failures, rules.clone(), outcome);
+        Self { detecting, folding: Folding { assembly, done: 0, started: None, cleaner: cleaner() } }
     }
 
     pub fn read(&mut self, batch: &Batch) {
@@ -40,24 +44,27 @@ impl Reader {
         if last.last > 0 {
             assembly.log_ended(&cleaner.window(last), last.last);
         }
-        LogReport { started, ..assembly.into_report(last.last) }
+        let mut report = LogReport { started, ..assembly.into_report(last.last) };
+        report.notes.extend(cleaner.rules.notes());
+        report
     }
 }
 
 /// What it takes to clean a batch's lines.
-#[derive(Default)]
 struct Cleaner {
     /// Holds one batch's cleaned lines.
     arena: Bump,
     /// Set at the first batch.
     prefix: Option<Option<LearntPrefix>>,
+    rules: Arc<ToolRules>,
 }
 
 impl Cleaner {
     fn window<'t>(&'t mut self, batch: &'t Batch) -> Window<'t> {
         self.arena.reset();
-        let learn = || (batch.last > 0).then(|| LearntPrefix::of(batch.window(&self.arena).focus(1)))?;
-        batch.window(&self.arena).peeling(self.prefix.get_or_insert_with(learn).as_ref())
+        let window = || batch.window(&self.arena).following(&self.rules);
+        let learn = || (batch.last > 0).then(|| LearntPrefix::of(window().focus(1)))?;
+        window().peeling(self.prefix.get_or_insert_with(learn).as_ref())
     }
 }
 
@@ -71,10 +78,16 @@ pub(super) struct Detecting {
 
 impl Detecting {
     pub fn read(&mut self, batch: &Batch) -> Reported {
+        let rules = self.cleaner.rules.clone();
         let window = self.cleaner.window(batch);
         let all: Vec<_>;
-        let wakes = if self.mode == Mode::WithoutScan {
-            all = (self.done + 1..=batch.last).map(|number| (number, DetectorSet::ALL)).collect();
+        let wakes = if self.mode == Mode::WithoutScan || !rules.matchers.is_empty() {
+            let mut woken = batch.wakes.iter().peekable();
+            let mut triggered = |number| match self.mode {
+                Mode::WithoutScan => DetectorSet::ALL,
+                _ => woken.next_if(|(line, _)| *line == number).map(|(_, set)| *set).unwrap_or_default(),
+            };
+            all = (self.done + 1..=batch.last).map(|number| (number, triggered(number))).collect();
             &all
         } else {
             &batch.wakes
@@ -83,7 +96,7 @@ impl Detecting {
         for wakes in wakes.chunks(FETCHED) {
             window.fetch(wakes.iter().map(|(number, _)| *number));
             for &(number, triggered) in wakes {
-                self.detection.read(window.focus(number), triggered, &mut reported);
+                self.detection.read(window.focus(number), &rules.matchers, triggered, &mut reported);
             }
         }
         self.done = batch.last;
@@ -91,9 +104,8 @@ impl Detecting {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Folding {
-    pub assembly: Assembly,
+    assembly: Assembly,
     /// The last line whose events have been folded.
     done: u64,
     started: Option<i64>,

@@ -1,17 +1,33 @@
 //! Makes a failure's description from its best occurrence.
 
+use std::collections::BTreeSet;
+
 use crate::engine::finding::{Found, command};
 use crate::engine::fingerprint;
 use crate::engine::general::kind;
 use crate::engine::headline::headline;
 use crate::engine::language::{Origin, Tool, origins};
+use crate::engine::rules::ToolRules;
 use crate::limits::EVIDENCE_LINES;
-use crate::report::{Alias, Evidence, Failure, KeyPart, Kind, Occurrence, Role};
+use crate::report::{Alias, Cause, Evidence, Failure, KeyPart, Kind, Occurrence, Role};
 
 /// Telling frames that are shown; the others fold.
 const SHOWN_FRAMES: usize = 6;
 /// Frames that a stored cause keeps below its last telling one, for later rules to work with.
 const SPARE_FRAMES: usize = 8;
+
+/// Adds what a team's rules say of a cause: its kind, and the parts that are incidental.
+pub(super) fn apply_rules(found: &mut Found, rules: &ToolRules) {
+    let cause = &mut found.cause;
+    let line = found.evidence.iter().find(|line| line.line == found.line).map_or("", |line| line.text.trim());
+    found.worded_kind = rules.kind_of(&[&cause.message, line]).or(found.worded_kind);
+    let texts = [Some(&cause.message), cause.expression.as_ref(), cause.test.as_ref()];
+    let file = cause.location.as_ref().map(|place| &place.file);
+    let texts = || texts.into_iter().chain([file]).flatten().map(String::as_str);
+    let parts = texts().chain([line]).flat_map(|text| rules.incidentals_in(text));
+    let parts: BTreeSet<&str> = parts.filter(|part| texts().any(|text| text.contains(part))).collect();
+    cause.incidental = parts.into_iter().map(str::to_owned).collect();
+}
 
 /// Adds what a cause implies: that it is not the code's fault, and the location of its first telling frame.
 pub(super) fn complete(found: &mut Found) {
@@ -60,9 +76,13 @@ pub(crate) fn lone_failure(mut found: Found) -> Failure {
     }
 }
 
-/// The fingerprints that the first release gave this finding, where they are not today's.
+/// The fingerprints that the first release gave this finding, and the one that it had before a team's rule.
 pub(super) fn former_aliases(found: &Found, key: &[KeyPart]) -> Vec<Alias> {
-    let former = fingerprint::former(found, key);
+    let mut former = fingerprint::former(found, key);
+    if !found.cause.incidental.is_empty() {
+        let whole = fingerprint::of(&fingerprint::key(&Cause { incidental: Vec::new(), ..found.cause.clone() }));
+        former.extend(Some(whole).filter(|whole| !former.contains(whole) && *whole != fingerprint::of(key)));
+    }
     former.into_iter().map(|fingerprint| Alias { test: String::new(), fingerprint }).collect()
 }
 

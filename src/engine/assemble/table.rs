@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
-use super::failure::{complete, describe, former_aliases};
+use super::failure::{apply_rules, complete, describe, former_aliases};
 use super::job::Job;
 use super::judge::{self, Judged};
 use crate::engine::finding::Strength;
+use crate::engine::rules::ToolRules;
 use crate::engine::{fingerprint, rank};
 use crate::limits::{FAILURES, OCCURRENCES, TOLERATED};
 use crate::report::{Alias, Cause, Failure, KeyPart, Occurrence, Tolerance};
@@ -18,7 +20,8 @@ const PRINTED: usize = 50_000;
 #[derive(Clone, Default)]
 pub(super) struct Table {
     /// How many failures it lists, if not [`FAILURES`].
-    pub most: Option<usize>,
+    most: Option<usize>,
+    rules: Arc<ToolRules>,
     failures: BTreeMap<String, Entry>,
     tolerated: BTreeMap<String, Entry>,
     /// The fingerprint of each text seen, tolerated or not. A copy needs no key of its own.
@@ -44,6 +47,10 @@ struct Entry {
 }
 
 impl Table {
+    pub fn new(most: usize, rules: Arc<ToolRules>) -> Self {
+        Self { most: Some(most), rules, ..Self::default() }
+    }
+
     pub fn add(&mut self, judged: Vec<Judged>, ties: &[(String, String)], restatements: &[(u64, u64)]) {
         let mut restated: HashMap<u64, Vec<u64>> = HashMap::new();
         restatements.iter().for_each(|&(line, copy)| restated.entry(line).or_default().push(copy));
@@ -88,6 +95,7 @@ impl Table {
     }
 
     fn add_new_text(&mut self, mut one: Judged, copies: Vec<u64>, ties: &[(String, String)]) {
+        apply_rules(&mut one.found, &self.rules);
         complete(&mut one.found);
         let (found, is_tolerated) = (&mut one.found, one.tolerance.is_some());
         let occurrence = Occurrence { line: found.line, copies, span: found.span, test: found.cause.test.clone() };

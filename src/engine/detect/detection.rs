@@ -1,16 +1,19 @@
 //! Shows lines to the detectors, and passes their events on to the fold.
 
+use std::sync::Arc;
+
 use bumpalo::Bump;
 
-use super::{Detector, Events};
+use super::{Detector, Events, matchers};
 use crate::engine::assemble::{Finder, Fold};
 use crate::engine::event::Event;
 use crate::engine::finding::{Found, Strength, evidence};
 use crate::engine::general::{self, Ending, LoudLines};
+use crate::engine::rules::{Matcher, ToolRules};
 use crate::engine::scan::{DetectorSet, Triggers};
 use crate::engine::text::{At, Window};
 use crate::limits::LINES_AHEAD;
-use crate::report::{Evidence, LogReport, Role, Span};
+use crate::report::{Evidence, LogReport, Outcome, Role, Span};
 
 /// Lines shown of a log's end.
 const ENDING_LINES: usize = 20;
@@ -76,8 +79,11 @@ impl Detection {
         Self { detectors, events: Events::default() }
     }
 
-    /// Shows a line to the detectors whose triggers it holds.
-    pub fn read(&mut self, at: At, triggered: DetectorSet, reported: &mut Reported) {
+    /// Shows a line to a team's matchers, and then to the detectors whose triggers it holds.
+    pub fn read(&mut self, at: At, matchers: &[Matcher], triggered: DetectorSet, reported: &mut Reported) {
+        if !matchers.is_empty() {
+            matchers::read(matchers, at, &mut self.events);
+        }
         self.detectors.show(at, triggered, &mut self.events);
         let unpacked = self.events.take().map(|event| match event {
             Event::Packed { line, text, is_warning } => match self.detectors.cause_in(&text) {
@@ -91,15 +97,16 @@ impl Detection {
 }
 
 /// One log's way from events to a report.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Assembly {
     loud: LoudLines,
     fold: Fold,
 }
 
 impl Assembly {
-    pub fn list_at_most(&mut self, failures: usize) {
-        self.fold.list_at_most(failures);
+    /// See [`Fold::new`].
+    pub fn new(most_failures: usize, rules: Arc<ToolRules>, outcome: Outcome) -> Self {
+        Self { loud: LoudLines::default(), fold: Fold::new(most_failures, rules, outcome) }
     }
 
     pub fn apply(&mut self, window: &Window, reported: Reported) {

@@ -53,6 +53,9 @@ impl Events {
             return;
         }
         self.claim_to(found.stream, found.span.last);
+        if at.nearby(found.line).is_some_and(|line| line.is_noise()) {
+            return self.push(Event::Skipped(found.span));
+        }
         found.is_warning |= found.strength != Strength::Fatal && at.level() == Some(Level::Warning);
         // An exception that only passes on an exit code or a count is a runner's last words.
         let said = Some(&found.cause.message).filter(|message| !message.is_empty()).or(found.cause.class.as_ref());
@@ -85,6 +88,9 @@ impl Events {
         let FailedTest { header, name, output, remark, cause, command, is_doubtful } = test;
         let (first, last) = output.map_or((header.number, header.number), |(first, last)| (first.number, last.number));
         let mut span = Span { first: first.min(header.number), last: last.max(header.number) };
+        if header.is_noise() {
+            return self.skip(header, output.map_or(header, |(_, last)| last));
+        }
         let has_output = cause.is_some() || output.is_some();
         let bare = || {
             let mut found = Found::new(header, "", Kind::Test, remark.as_deref().unwrap_or_default());

@@ -2,6 +2,7 @@
 
 mod detection;
 mod events;
+mod matchers;
 mod running;
 
 pub(crate) use detection::{Assembly, Detection, Detectors, Reported};

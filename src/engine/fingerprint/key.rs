@@ -17,6 +17,9 @@ const PART_CHARS: usize = 240;
 
 /// The readable key of a cause.
 pub fn key(cause: &Cause) -> Vec<KeyPart> {
+    if !cause.incidental.is_empty() {
+        return key_by_rule(cause);
+    }
     let mut cause = without_secrets(cause);
     if let Cow::Owned(message) = without_incidentals(&cause.message, Language::of(&cause)) {
         cause.to_mut().message = message;
@@ -39,6 +42,34 @@ pub fn key(cause: &Cause) -> Vec<KeyPart> {
     }
     key.explain_the_rest();
     key.parts
+}
+
+/// The key of a cause without the parts that a team's rule calls incidental.
+fn key_by_rule(cause: &Cause) -> Vec<KeyPart> {
+    let mut bare = cause.clone();
+    let mut parts = std::mem::take(&mut bare.incidental);
+    parts.sort_by_key(|part| usize::MAX - part.len());
+    let file = bare.location.as_mut().map(|place| &mut place.file);
+    for text in [Some(&mut bare.message), bare.expression.as_mut(), bare.test.as_mut(), file].into_iter().flatten() {
+        parts.iter().for_each(|part| *text = without_word(text, part));
+    }
+    let ignored = |part: &String| KeyPart {
+        role: "text".to_owned(),
+        text: clip(part, PART_CHARS),
+        ignored: Some("a rule calls it incidental".to_owned()),
+    };
+    key(&bare).into_iter().chain(parts.iter().map(ignored)).collect()
+}
+
+/// A short part, such as `a`, also stands inside other words. It goes from those only if it stands nowhere alone.
+fn without_word(text: &str, part: &str) -> String {
+    let is_alone = |at: &usize| {
+        !text[..*at].ends_with(char::is_alphanumeric) && !text[at + part.len()..].starts_with(char::is_alphanumeric)
+    };
+    let alone: Vec<usize> = text.match_indices(part).map(|(at, _)| at).filter(is_alone).collect();
+    let mut bare = if alone.is_empty() { text.replace(part, "<*>") } else { text.to_owned() };
+    alone.into_iter().rev().for_each(|at| bare.replace_range(at..at + part.len(), "<*>"));
+    bare
 }
 
 /// Secrets go first: once its digits were blanked, nothing would know the rest of one.

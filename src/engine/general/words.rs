@@ -65,7 +65,7 @@ impl LineSort {
 pub(crate) fn sort_of(line: At) -> LineSort {
     let text = head(line.trimmed());
     let is_rule = !text.bytes().any(|byte| byte.is_ascii_alphanumeric());
-    if is_rule || line.is_fence() || text.starts_with("[Pipeline] ") || frames::is_heading(text) {
+    if is_rule || line.is_noise() || line.is_fence() || text.starts_with("[Pipeline] ") || frames::is_heading(text) {
         LineSort::Empty
     } else if echoed_command(line).is_some() {
         LineSort::Echo

@@ -13,6 +13,7 @@ mod words;
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 pub(crate) use learnt::Learnt;
 use private_key::Block;
@@ -20,6 +21,7 @@ pub(crate) use survey::Survey;
 pub(crate) use suspects::suspects;
 pub(crate) use words::is_ordinary;
 
+use crate::engine::rules::ToolRules;
 use crate::limits::REMEMBERED_SECRETS;
 use crate::report::{Mask, MaskKind, Masking};
 
@@ -62,6 +64,7 @@ pub struct Redactor {
     shown: Vec<String>,
     /// What to mask wherever it stands, even without the name that gave it away.
     learnt: Learnt,
+    team: Option<Arc<ToolRules>>,
     block: Block,
     masks: Vec<Mask>,
     listed: HashSet<String>,
@@ -77,6 +80,7 @@ impl Redactor {
             scope: Scope::SecretsAndPeople,
             shown: masking.show.clone(),
             learnt,
+            team: None,
             block: Block::None,
             masks: Vec::new(),
             listed: HashSet::new(),
@@ -88,6 +92,11 @@ impl Redactor {
         let mut redactor = Self::new(masking);
         logs.into_iter().for_each(|learnt| redactor.learnt.absorb(learnt));
         redactor
+    }
+
+    /// One that also masks what a team's rules call secret.
+    pub fn following(self, rules: &Arc<ToolRules>) -> Self {
+        Self { team: rules.has_secrets().then(|| rules.clone()), ..self }
     }
 
     /// Notes the secrets in `text`, so that they are masked in every other text too.
@@ -148,6 +157,10 @@ impl Redactor {
             let around = found.range.start.checked_sub(1).and_then(|start| text.get(start..found.range.end + 1));
             around.is_some_and(|around| around.len() <= "[masked]".len() && MaskKind::is_in(around))
         };
+        // Where a rule gave up, any part of the text may be its secret.
+        let whole = |_| Vec::from_iter(std::iter::once(0..text.len()));
+        let taught = self.team.iter().flat_map(|rules| rules.secrets_in(text).unwrap_or_else(whole));
+        learnt.extend(taught.map(|range| Found::new(range, MaskKind::Token)));
         found.extend(learnt.into_iter().filter(|found| !is_placeholder(found)));
         found
     }

@@ -1,19 +1,28 @@
 //! Reads a whole log for its secrets and user names. What is shared may hold one bare, far from the line that names it.
 
+use std::sync::Arc;
+
 use super::private_key::Block;
 use super::{Learnt, Scope, rules};
+use crate::engine::rules::ToolRules;
 use crate::engine::text::Line;
 use crate::limits::RULE_LINE_BYTES;
+use crate::report::MaskKind;
 
 #[derive(Default)]
 pub(crate) struct Survey {
     learnt: Learnt,
+    team: Arc<ToolRules>,
     block: Block,
     /// The start of a line whose end is yet to come.
     carry: Vec<u8>,
 }
 
 impl Survey {
+    pub fn following(team: Arc<ToolRules>) -> Self {
+        Self { team, ..Self::default() }
+    }
+
     /// Takes a log's decoded text, in any chunks.
     pub fn push(&mut self, chunk: &[u8]) {
         let mut start = 0;
@@ -43,7 +52,7 @@ impl Survey {
     }
 
     fn read(&mut self, raw: &[u8]) {
-        if self.block != Block::Key && !rules::may_find(raw) {
+        if self.block != Block::Key && !self.team.has_secrets() && !rules::may_find(raw) {
             return;
         }
         // A carriage return hides what stands before it, but only from a terminal.
@@ -54,6 +63,8 @@ impl Survey {
                 self.block.find(line.shown(), &mut found);
             }
             found.into_iter().for_each(|found| self.learnt.note(&line.shown()[found.range], found.kind));
+            let taught = self.team.secrets_in(line.visible()).unwrap_or_default();
+            taught.into_iter().for_each(|range| self.learnt.note(&line.visible()[range], MaskKind::Token));
         }
     }
 }

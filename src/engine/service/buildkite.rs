@@ -14,8 +14,8 @@ fn read(at: At, out: &mut Events) {
     } else if pattern!(r"^~~~ (?:Running|Preparing|Uploading) ").is_match(text) {
         out.step_began(at, &text[4..], None, Outcome::Passed);
     } else if at.has_hidden_time() && pattern!(r"^(?:---|\+\+\+|~~~) ").is_match(text) {
-        // Diffs and Go's test results start the same way.
-        if !pattern!(r"^... (?:FAIL|PASS|SKIP|[ab]/|/)").is_match(text) {
+        // Diffs, Go's test results and the seams of .NET's stacks start the same way.
+        if !pattern!(r"^... (?:FAIL|PASS|SKIP|[ab]/|/|End of )").is_match(text) {
             out.step_began(at, &text[4..], None, Outcome::Unknown);
         }
     }

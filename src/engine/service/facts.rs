@@ -3,6 +3,7 @@
 use crate::engine::detect::{Detector, Events};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
+use crate::report::Fact;
 
 pub(super) const DETECTOR: Detector = Detector {
     triggers: &[
@@ -39,6 +40,7 @@ fn read(at: At, out: &mut Events) {
             "commit",
             pattern!(r"^(?:HEAD is now at|Checking out(?: Revision)?|\$ git checkout -qf) ([0-9a-f]{7})[0-9a-f]*\b"),
         ),
+        (Fact::FULL_COMMIT, pattern!(r"^(?:Checking out Revision|\$ git checkout -qf) ([0-9a-f]{40})\b")),
         (
             "repository",
             pattern!(r"^(?:Syncing repository: |Fetching upstream changes from )([\w.-]+/[\w.-]+|https://[\w./-]+)$"),
@@ -51,7 +53,9 @@ fn read(at: At, out: &mut Events) {
     }
     // GitHub's checkout of a branch names its commit only here, on the next line.
     if let Some(hash) = at.next().filter(|_| pattern!(r"^\[command\].* log -1 --format='?%H'?$").is_match(text)) {
-        out.fact("commit", pattern!(r"^'?([0-9a-f]{7})[0-9a-f]{33}'?$").group(hash.trimmed()).unwrap_or_default());
+        let hash = pattern!(r"^'?([0-9a-f]{40})'?$").group(hash.trimmed()).unwrap_or_default();
+        out.fact("commit", hash.get(..7).unwrap_or_default());
+        out.fact(Fact::FULL_COMMIT, hash);
     }
     let system = match text {
         "##[group]Operating System" => at.next().map(At::trimmed),

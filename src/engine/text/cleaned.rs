@@ -7,6 +7,7 @@ use super::learnt::LearntPrefix;
 use super::line::{is_marker_line, lossy, settle};
 use super::prefix::{self, Level, Prefix};
 use super::time::Time;
+use crate::engine::rules::ToolRules;
 
 pub(crate) struct Cleaned<'a> {
     visible: &'a str,
@@ -17,11 +18,18 @@ pub(crate) struct Cleaned<'a> {
     markers: &'a [&'a str],
     has_hidden_time: bool,
     is_code_span: bool,
+    is_noise: bool,
 }
 
 impl<'a> Cleaned<'a> {
     /// Cleans a raw line, given without its `\n`. `screen` is only room to work in.
-    pub(super) fn new(raw: &'a [u8], learnt: Option<&LearntPrefix>, screen: &mut Screen, arena: &'a Bump) -> &'a Self {
+    pub(super) fn new(
+        raw: &'a [u8],
+        learnt: Option<&LearntPrefix>,
+        rules: Option<&ToolRules>,
+        screen: &mut Screen,
+        arena: &'a Bump,
+    ) -> &'a Self {
         let raw = if let [line @ .., b'\r'] = raw { line } else { raw };
         let survey = escape::survey(raw);
         let (mut markers, mut stamp): (&[&str], _) = (&[], None);
@@ -37,7 +45,8 @@ impl<'a> Cleaned<'a> {
             (markers, stamp) = (all.into_bump_slice(), screen.stamp);
             arena.alloc_str(&lossy(&screen.text))
         };
-        let mut prefix = prefix::peel_with(learnt, visible.as_bytes(), survey.has_tab);
+        let taught = rules.and_then(|rules| prefix::peel_taught(rules, visible, survey.has_tab));
+        let mut prefix = taught.unwrap_or_else(|| prefix::peel_with(learnt, visible.as_bytes(), survey.has_tab));
         if let Some(ms) = stamp {
             prefix.time = Some(Time { ms, dated: true });
         }
@@ -45,7 +54,10 @@ impl<'a> Cleaned<'a> {
         let span = text.starts_with('`').then(|| code_span(text)).flatten();
         let (text, is_code_span) = (span.unwrap_or(text), span.is_some());
         let (trimmed, has_hidden_time) = (text.trim_ascii_start(), stamp.is_some());
-        arena.alloc(Self { visible, text, trimmed, prefix, markers, has_hidden_time, is_code_span })
+        let shown = visible[prefix.hidden..].trim_ascii_end();
+        let is_noise =
+            rules.is_some_and(|rules| rules.is_noise(trimmed) || (shown != trimmed && rules.is_noise(shown)));
+        arena.alloc(Self { visible, text, trimmed, prefix, markers, has_hidden_time, is_code_span, is_noise })
     }
 
     /// What a CI service put before the line: timestamps, job names, container names.
@@ -82,6 +94,11 @@ impl<'a> Cleaned<'a> {
         self.is_code_span
     }
 
+    /// Whether a team's rule says that it is never a cause.
+    pub fn is_noise(&self) -> bool {
+        self.is_noise
+    }
+
     /// How many timestamps stood before the text.
     pub fn stamps(&self) -> u8 {
         self.prefix.stamps
@@ -116,8 +133,8 @@ mod tests {
     #[test]
     fn keeps_section_markers_out_of_sight() {
         let (screen, arena) = (&mut Screen::default(), &Bump::new());
-        let line = Cleaned::new(b"section_end:1:a\r\x1b[0Ksection_start:2:b\r\x1b[0KBuild", None, screen, arena);
+        let line = Cleaned::new(b"section_end:1:a\r\x1b[0Ksection_start:2:b\r\x1b[0KBuild", None, None, screen, arena);
         assert_eq!((line.markers(), line.text), (&["section_end:1:a", "section_start:2:b"][..], "Build"));
-        assert_eq!(Cleaned::new(b"travis_fold:end:install\r\x1b[0K", None, screen, arena).text, "");
+        assert_eq!(Cleaned::new(b"travis_fold:end:install\r\x1b[0K", None, None, screen, arena).text, "");
     }
 }

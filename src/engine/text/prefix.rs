@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::learnt::LearntPrefix;
 use super::logger;
 use super::time::{self, Time};
+use crate::engine::rules::ToolRules;
 
 /// More stacked prefixes than this are the text itself.
 const MOST_LAYERS: usize = 12;
@@ -53,6 +54,16 @@ pub(super) fn peel_with(learnt: Option<&LearntPrefix>, line: &[u8], has_tab: boo
         }
         None => prefix,
     }
+}
+
+/// The same, and a prefix that a team's rule names. That may stand before the known prefixes, or after them.
+pub(super) fn peel_taught(rules: &ToolRules, line: &str, has_tab: bool) -> Option<Prefix> {
+    let known = peel(line.as_bytes(), has_tab);
+    let after_time = line.find(' ').filter(|space| *space < known.hidden).map_or(0, |space| space + 1);
+    let end =
+        [0, after_time, known.hidden, known.end].into_iter().find_map(|at| Some(at + rules.prefix_in(&line[at..])?))?;
+    let end = end.max(known.hidden);
+    Some(peel_on(Prefix { end, hidden: end, ..known }, line.as_bytes(), has_tab))
 }
 
 fn peel_on(mut prefix: Prefix, line: &[u8], has_tab: bool) -> Prefix {

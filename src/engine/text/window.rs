@@ -9,6 +9,7 @@ use super::cleaned::Cleaned;
 use super::escape::Screen;
 use super::learnt::LearntPrefix;
 use crate::engine::pattern::pattern;
+use crate::engine::rules::ToolRules;
 use crate::limits::{LINE_BYTES, LINES_AHEAD, LINES_BEHIND};
 
 /// How many lines of other streams may come between two lines of one block.
@@ -21,6 +22,7 @@ pub(crate) struct Window<'t> {
     first_number: u64,
     cleaned: Vec<Cell<Option<&'t Cleaned<'t>>>>,
     learnt: Option<&'t LearntPrefix>,
+    rules: Option<&'t ToolRules>,
     arena: &'t Bump,
     screen: RefCell<Screen>,
     /// What may be read depends on this line alone, never on how much else is at hand.
@@ -37,6 +39,7 @@ impl<'t> Window<'t> {
             first_number,
             cleaned,
             learnt: None,
+            rules: None,
             arena,
             screen: RefCell::default(),
             focus: Cell::new(0),
@@ -46,6 +49,11 @@ impl<'t> Window<'t> {
     /// Also peels this prefix from the lines that it cleans.
     pub fn peeling(self, learnt: Option<&'t LearntPrefix>) -> Self {
         Self { learnt, ..self }
+    }
+
+    /// Also applies a team's rules on prefixes and noise.
+    pub fn following(self, rules: &'t ToolRules) -> Self {
+        Self { rules: Some(rules).filter(|rules| !rules.texts().is_empty()), ..self }
     }
 
     /// Moves the readable range to lie around this line.
@@ -64,7 +72,7 @@ impl<'t> Window<'t> {
 
     fn clean(&self, index: usize) -> &'t Cleaned<'t> {
         let raw = &self.text[self.starts[index] as usize..self.starts[index + 1] as usize - 1];
-        let line = Cleaned::new(clip(raw), self.learnt, &mut self.screen.borrow_mut(), self.arena);
+        let line = Cleaned::new(clip(raw), self.learnt, self.rules, &mut self.screen.borrow_mut(), self.arena);
         self.cleaned[index].set(Some(line));
         line
     }

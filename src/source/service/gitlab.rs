@@ -40,11 +40,20 @@ fn parse(address: &Address) -> Option<(Project, String, String)> {
     }
 }
 
+fn service(address: &Address) -> Service {
+    let create = format!("{}/-/user_settings/personal_access_tokens?name=Faultline&scopes=read_api", address.origin);
+    Service::new("GitLab").token(Scheme::Bearer, &address.origin, "read_api", create)
+}
+
+/// The service that has a project's issues, the project in its API, and the project's page.
+pub(super) fn issue_api(address: &Address, path: &[&str]) -> (Service, String, String) {
+    let Project { api, page } = Project::new(address, path);
+    (service(address), api, page)
+}
+
 pub(super) fn route(address: &Address) -> Option<Route> {
     let (project, kind, id) = parse(address)?;
-    let create = format!("{}/-/user_settings/personal_access_tokens?name=Faultline&scopes=read_api", address.origin);
-    let service = Service::new("GitLab").token(Scheme::Bearer, &address.origin, "read_api", create);
-    let service = Service { raw_is_open: true, ..service };
+    let service = Service { raw_is_open: true, ..service(address) };
     if kind == "jobs" {
         return Some(Route::new(service, format!("job {id}"), async move |session| {
             // The name is a nicety, and the log's own error says more.

@@ -13,6 +13,7 @@ mod forgejo;
 mod github;
 mod gitlab;
 mod helix;
+mod issues;
 mod jenkins;
 mod links;
 mod plain;
@@ -28,12 +29,13 @@ use address::Address;
 use explain::{Client, Service};
 pub use links::LinkFinder;
 use session::{Session, Tally};
-pub use web::{Body, Log, Pending, Refusal, Reply, Request, Scheme, Web};
+pub use web::{Body, Feed, IssueSink, Log, Pending, Refusal, Reply, Request, Scheme, Web};
 
 use crate::report::{LabelledUrl, Obstacle};
 
 /// Each tells whether an address is its own. Any that none claims is a plain file.
-const SERVICES: [fn(&Address) -> Option<Route>; 15] = [
+const SERVICES: [fn(&Address) -> Option<Route>; 16] = [
+    issues::route,
     gitlab::route,
     bitbucket::route,
     circleci::route,

@@ -77,7 +77,8 @@ impl Session<'_> {
         self.service.token.as_ref().is_some_and(|(_, need)| self.web.has_token(&need.origin))
     }
 
-    async fn page(&self, url: &str) -> Result<(Value, Option<String>), Refusal> {
+    /// A page of a list, and the address of the next.
+    pub async fn page(&self, url: &str) -> Result<(Value, Option<String>), Refusal> {
         let request = Request { accept: "application/json", ..self.request(url) };
         let reply = self.web.get(&request).await?;
         let unreadable = |_| Refusal::of_body(&request, &reply.body).unwrap_or(Refusal::Unexpected);

@@ -4,6 +4,7 @@ use std::pin::Pin;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use serde_json::Value;
 
 use super::address::Address;
 
@@ -22,6 +23,27 @@ pub trait Web {
     fn connection_error(&self) -> Option<String> {
         None
     }
+
+    /// What takes a repository's issues, if the caller has a use for them.
+    fn issues(&self) -> Option<&dyn IssueSink> {
+        None
+    }
+}
+
+/// One list of a repository, such as its issues or its comments.
+#[derive(Clone, Copy)]
+pub struct Feed<'a> {
+    /// The address of the repository's page.
+    pub repository: &'a str,
+    pub list: &'a str,
+}
+
+pub trait IssueSink {
+    /// The time of the last change that it has from this list.
+    fn read_to<'a>(&'a self, feed: Feed<'a>) -> Pending<'a, Option<String>>;
+
+    /// Takes a page of the list, whose last change was at `time`.
+    fn take<'a>(&'a self, feed: Feed<'a>, items: &'a [Value], time: Option<&'a str>) -> Pending<'a, ()>;
 }
 
 /// Always a GET without cookies.

@@ -14,6 +14,7 @@ mod write;
 pub(crate) use draft::draft_masked;
 pub use draft::{draft, is_too_general};
 pub use label::{label, label_excerpt};
+pub(crate) use read::is_rule_key;
 pub use read::read_usable;
 pub use rules::Rules;
 pub use scan::{Findings, Scan};

@@ -140,6 +140,11 @@ fn hit_counts(text: &str) -> Option<HitCounts> {
     Some(HitCounts { day: next()?, week: next()?, month: next()? })
 }
 
+/// Whether a field of this name makes its object a rule.
+pub(crate) fn is_rule_key(key: &str) -> bool {
+    ["errormessage", "errorpattern", "fingerprint", "fingerprints"].contains(&key.to_ascii_lowercase().as_str())
+}
+
 fn mentions_rule(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     ["\"errormessage\"", "\"errorpattern\"", "\"fingerprints\""].iter().any(|key| text.contains(key))

@@ -1,4 +1,4 @@
-//! The HTML report, and the file that Faultline opens again.
+//! Reports as files, and the one of them that Faultline opens again.
 
 use std::io::Read;
 use std::rc::Rc;
@@ -7,8 +7,8 @@ use js_sys::{Array, Uint8Array};
 use web_sys::Blob;
 
 use super::sentence;
-use crate::export;
 use crate::export::saved::{self, Section};
+use crate::export::{self, Export};
 use crate::protocol::share::{Draft, Format, Save, Saved};
 use crate::protocol::{Handle, Problem};
 use crate::report::{Extent, Shared};
@@ -18,11 +18,14 @@ use crate::worker::{Call, Load, breathe};
 impl Handle<Save> for Call {
     async fn handle(&self, Save(draft, format): Save) -> Result<Saved, Problem> {
         let stem = export::file_stem(&self.parcel(&draft).0.shared);
+        let text_file = async |extent, write: fn(&Export) -> String, extension| {
+            let export = self.export(&draft, extent).await?;
+            Ok((Array::of1(&blob(write(&export).as_bytes())?.into()), export.masks().len(), extension))
+        };
         let (parts, masked, extension) = match format {
-            Format::Html => {
-                let export = self.export(&draft, Extent::Whole).await?;
-                (Array::of1(&blob(export.html().as_bytes())?.into()), export.masks().len(), "html")
-            }
+            Format::Html => text_file(Extent::Whole, Export::html, "html").await?,
+            Format::Sarif => text_file(Extent::Evidence, |export| export.sarif(None), "sarif").await?,
+            Format::Junit => text_file(Extent::Evidence, Export::junit, "xml").await?,
             Format::Faultline => {
                 let (parts, masked) = self.save(&draft).await?;
                 (parts, masked, saved::EXTENSION)

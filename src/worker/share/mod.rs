@@ -5,14 +5,18 @@ mod survey;
 
 use std::rc::Rc;
 
-use super::Call;
 use super::viewer::Text;
+use super::{Call, triage};
 use crate::engine::redact::Redactor;
 use crate::export::{self, Export, Parcel, Tracker};
+use crate::limits::BRIEF_CHARS;
 use crate::link::Base;
-use crate::protocol::share::{Draft, FindRepository, Prepare, Prepared, Repository, TrackerPages};
+use crate::protocol::share::{
+    Digest, Draft, FindRepository, Prepare, Prepared, Repository, TrackerPages, Write, Written,
+};
 use crate::protocol::{Handle, Problem};
 use crate::report::{Extent, Masking, Report, Shared};
+use crate::triage::trends;
 pub use files::open_saved;
 pub(super) use survey::survey;
 
@@ -53,6 +57,19 @@ impl Handle<Prepare> for Call {
     }
 }
 
+impl Handle<Write> for Call {
+    async fn handle(&self, Write(draft, digest): Write) -> Result<Written, Problem> {
+        let export = self
+            .export(&draft, if matches!(digest, Digest::Brief) { Extent::Context } else { Extent::Evidence })
+            .await?;
+        let text = match digest {
+            Digest::Brief => export.brief(BRIEF_CHARS),
+            Digest::Trends => export.trend_markdown(trends),
+        };
+        Ok(Written { text, masked: export.masks().len() as u64 })
+    }
+}
+
 impl Handle<FindRepository> for Call {
     async fn handle(&self, FindRepository { view, typed }: FindRepository) -> Result<Option<Repository>, Problem> {
         Ok(tracker(Tracker::of_view(&self.report(), &view), &typed).ok().as_ref().map(repository))
@@ -88,11 +105,13 @@ impl Call {
 
     /// One that knows the secrets of every open log. One job's log may name what another's prints bare.
     pub(super) async fn redactor(&self, masking: &Masking) -> Result<Redactor, Problem> {
-        let mut logs = Vec::new();
+        // A link may be all that has been opened so far.
+        triage::prepare(self).await;
+        let (mut logs, rules) = (Vec::new(), self.triage.options().rules);
         for text in self.log_ids().into_iter().filter_map(|id| self.text(id).ok()).collect::<Vec<_>>() {
-            logs.push(survey(&text).await?);
+            logs.push(survey(&text, &rules).await?);
         }
-        Ok(Redactor::knowing(masking, logs.iter().map(Rc::as_ref)))
+        Ok(Redactor::knowing(masking, logs.iter().map(Rc::as_ref)).following(&rules))
     }
 
     async fn export(&self, draft: &Draft, extent: Extent) -> Result<Export, Problem> {

@@ -21,6 +21,7 @@ use web_sys::{
 use crate::limits::{DOWNLOAD_CHUNKS, SILENT_SECONDS};
 use crate::protocol::sources::Token;
 use crate::source::service::{Refusal, Request};
+use crate::worker::beside_page;
 use crate::worker::scope;
 
 /// A successful response's body. Dropping it ends the transfer.
@@ -64,7 +65,9 @@ pub async fn start(
     }
     let init = RequestInit::new();
     init.set_headers(&headers);
-    init.set_credentials(RequestCredentials::Omit);
+    // The site's own files may stand behind the same login as the page.
+    let is_sites = url.href().starts_with(&beside_page("."));
+    init.set_credentials(if is_sites { RequestCredentials::SameOrigin } else { RequestCredentials::Omit });
     init.set_referrer_policy(ReferrerPolicy::NoReferrer);
     let transfer = Transfer::new(url.hostname(), signal, silence.clone());
     init.set_signal(Some(&transfer.controller.signal()));

@@ -12,13 +12,14 @@ use js_sys::Array;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, File};
 
+use super::triage::{self, IssueIntake};
 use super::{Call, Load};
 use crate::protocol::sources::{Input, Leftovers, SetTokens, Token};
 use crate::protocol::{Event, Handle, LogId, Problem};
 use crate::source::service;
 use crate::source::unpack;
 use intake::{Intake, Named};
-pub use web::fetch_text;
+pub use web::{Document, fetch_document};
 
 #[derive(Default)]
 pub struct State {
@@ -33,8 +34,14 @@ pub async fn open(input: Input, load: &Load) {
         Input::Files => open_files(&intake, None).await,
         Input::Handed { source } => open_files(&intake, Some(source)).await,
         Input::Url { address, chosen } => {
-            let service::LoadReport { obstacles, offers } = web::load(&intake, &address, chosen).await;
-            Leftovers { address, obstacles, offers, ..Leftovers::default() }
+            let issues = IssueIntake::new(&load.worker, true);
+            let service::LoadReport { obstacles, offers } = web::load(&intake, &address, chosen, &issues).await;
+            let issues = issues.finish().await;
+            if issues.is_some() {
+                triage::settle(&load.worker).await;
+                load.worker.publish();
+            }
+            Leftovers { address, obstacles, offers, issues, ..Leftovers::default() }
         }
     };
     (leftovers.logs, leftovers.skipped) = (intake.logs.take(), intake.skipped.take());

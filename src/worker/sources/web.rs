@@ -11,13 +11,14 @@ use super::intake::{Intake, Named};
 use super::stream::{Bytes, Stream};
 use crate::limits::{API_REPLY_BYTES, DOWNLOAD_TRIES};
 use crate::protocol::Problem;
-use crate::source::service::{self, Body, LoadReport, Log, Pending, Refusal, Reply, Request, Web};
+use crate::source::service::{self, Body, IssueSink, LoadReport, Log, Pending, Refusal, Reply, Request, Web};
 use crate::worker::Worker;
 
 struct Client<'a> {
     worker: &'a Worker,
     signal: Option<AbortSignal>,
     sink: Sink<'a>,
+    issues: Option<&'a dyn IssueSink>,
     silence: Silence,
 }
 
@@ -27,26 +28,44 @@ enum Sink<'a> {
     Document { text: &'a RefCell<String>, most_bytes: usize },
 }
 
-pub(super) async fn load(intake: &Intake<'_>, address: &str, chosen: bool) -> LoadReport {
+pub(super) async fn load(intake: &Intake<'_>, address: &str, chosen: bool, issues: &dyn IssueSink) -> LoadReport {
     let client = Client {
         worker: &intake.load.worker,
         signal: Some(intake.load.signal()),
         sink: Sink::Logs(intake),
+        // A link may not add to what the browser remembers.
+        issues: chosen.then_some(issues),
         silence: Silence::default(),
     };
     let report = service::load(&normalised(address), chosen, &client).await;
     if intake.load.is_cancelled() { LoadReport::default() } else { report }
 }
 
-/// The text of a small document, such as a file in a repository, a gist or an issue.
-pub async fn fetch_text(worker: &Worker, address: &str, most_bytes: usize) -> Result<String, Problem> {
-    let text = RefCell::default();
-    let client =
-        Client { worker, signal: None, sink: Sink::Document { text: &text, most_bytes }, silence: Silence::default() };
-    match service::load(&normalised(address), true, &client).await.obstacles.into_iter().next() {
-        Some(obstacle) if text.borrow().is_empty() => Err(Problem::new(obstacle.title, obstacle.advice)),
-        _ => Ok(text.take()),
+/// What came of the address of a small document, such as a file in a repository, a gist or an issue.
+pub struct Document {
+    pub text: String,
+    /// The first that the load met.
+    pub problem: Option<Problem>,
+}
+
+impl Document {
+    pub fn text(self) -> Result<String, Problem> {
+        self.problem.filter(|_| self.text.is_empty()).map_or(Ok(self.text), Err)
     }
+}
+
+/// A repository's address gives no text, and its issues go to `issues`.
+pub async fn fetch_document(
+    worker: &Worker,
+    address: &str,
+    most_bytes: usize,
+    issues: Option<&dyn IssueSink>,
+) -> Document {
+    let text = RefCell::default();
+    let sink = Sink::Document { text: &text, most_bytes };
+    let client = Client { worker, signal: None, sink, issues, silence: Silence::default() };
+    let obstacle = service::load(&normalised(address), true, &client).await.obstacles.into_iter().next();
+    Document { text: text.take(), problem: obstacle.map(|obstacle| Problem::new(obstacle.title, obstacle.advice)) }
 }
 
 /// As the browser will request it: with an ASCII host, and without `..`.
@@ -156,6 +175,10 @@ impl Web for Client<'_> {
 
     fn has_token(&self, origin: &str) -> bool {
         self.worker.sources.tokens.borrow().iter().any(|token| token.origin == origin)
+    }
+
+    fn issues(&self) -> Option<&dyn IssueSink> {
+        self.issues
     }
 
     fn connection_error(&self) -> Option<String> {

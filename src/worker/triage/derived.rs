@@ -56,7 +56,7 @@ async fn read_cause(worker: &Worker, log: LogId, span: Span) -> Result<Failure, 
     let lines = worker.text(log)?.raw_lines(span).await?;
     let lines: Vec<_> = lines.iter().map(|(number, bytes)| (*number, &bytes[..])).collect();
     let blank = || Problem::new("The selected lines hold no text", "Select the lines that say what went wrong.");
-    engine::choose_cause(&lines).ok_or_else(blank)
+    engine::choose_cause_with(&lines, &worker.triage.options()).ok_or_else(blank)
 }
 
 /// A file that can no longer be read still counts by its failures.

@@ -1,12 +1,12 @@
-//! Merges and splits, and two occurrences side by side.
+//! Merges and splits, the groups over time, and two occurrences side by side.
 
 use super::{Settings, out_of_date, settle};
-use crate::engine::text::Line;
-use crate::limits::{COMPARED_LINES, LINE_BYTES};
-use crate::protocol::triage::{Compare, Correct, Refresh};
+use crate::limits::COMPARED_LINES;
+use crate::protocol::triage::{Compare, Correct, FollowOverTime, Refresh};
 use crate::protocol::{Handle, Problem};
-use crate::report::{ComparedRow, Evidence, Member, Span};
+use crate::report::{ComparedRow, Evidence, Member, Span, Trends};
 use crate::triage::compare::compare;
+use crate::triage::trends;
 use crate::worker::Call;
 use crate::workspace::Correction;
 
@@ -37,6 +37,12 @@ impl Handle<Refresh> for Call {
     }
 }
 
+impl Handle<FollowOverTime> for Call {
+    async fn handle(&self, _: FollowOverTime) -> Result<Trends, Problem> {
+        Ok(trends(&self.report()))
+    }
+}
+
 impl Handle<Compare> for Call {
     async fn handle(&self, Compare([left, right]): Compare) -> Result<Vec<ComparedRow>, Problem> {
         Ok(compare(&occurrence_lines(self, left).await?, &occurrence_lines(self, right).await?))
@@ -50,13 +56,7 @@ async fn occurrence_lines(call: &Call, (member, index): (Member, usize)) -> Resu
     let span = failure.occurrences.get(index).ok_or_else(out_of_date)?.span;
     let span = Span { last: span.last.min(span.first + COMPARED_LINES as u64), ..span };
     let mut lines = match call.text(*call.log_ids().get(member.log).ok_or_else(out_of_date)?) {
-        Ok(text) => {
-            let shown = |(line, raw): (u64, Vec<u8>)| {
-                let text = Line::new(&raw[..raw.len().min(LINE_BYTES)]).shown().to_owned();
-                Evidence { line, text, ..Evidence::default() }
-            };
-            text.raw_lines(span).await?.into_iter().map(shown).collect()
-        }
+        Ok(text) => text.shown_lines(span).await?,
         Err(_) => log.quoted_lines().into_iter().filter(|line| span.contains(line.line)).cloned().collect::<Vec<_>>(),
     };
     // The verdict and the command lie outside the block, and only the first occurrence's are known.

@@ -88,7 +88,7 @@ pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
     let loaded = worker.log_ids().into_iter().enumerate().filter(|(_, id)| logs.contains(id));
     let loaded: Vec<_> = loaded.map(|(index, id)| (index, worker.text(id).ok())).collect();
     let is_quick = loaded.iter().map(|(index, _)| report.logs[*index].bytes).sum::<u64>() <= HISTORY_AWAITED_BYTES;
-    let worker = worker.clone();
+    let (rules, worker) = (worker.triage.options().rules, worker.clone());
     spawn_local(async move {
         // The page's next question waits for the lock, and so for these entries.
         let held = if is_quick { Some(memory(&worker.triage).await) } else { None };
@@ -98,11 +98,15 @@ pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
                 continue;
             }
             let learnt = match text {
-                Some(text) => survey(text).await,
+                Some(text) => survey(text, &rules).await,
                 None => Ok(Rc::default()),
             };
             let Ok(learnt) = learnt else { continue };
-            entries.extend(Entry::masked(log, added, &mut Redactor::knowing(&Masking::default(), [&*learnt])));
+            entries.extend(Entry::masked(
+                log,
+                added,
+                &mut Redactor::knowing(&Masking::default(), [&*learnt]).following(&rules),
+            ));
         }
         let mut memory = match held {
             Some(memory) => memory,

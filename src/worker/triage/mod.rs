@@ -3,25 +3,33 @@
 mod derived;
 mod groups;
 mod history;
+mod issues;
 mod known;
 mod preview;
+mod site;
 mod store;
+mod tools;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use futures::future::{LocalBoxFuture, Shared};
 use futures::lock::Mutex;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 pub use history::remember;
+pub use issues::IssueIntake;
+pub use site::prepare;
 use store::{Settings, Store, Trouble};
+pub use tools::compiled;
 
 use super::viewer::{Chunks, Text};
 use super::{Call, Worker, breathe};
+use crate::engine::{Options, ToolRules};
 use crate::limits::{OWN_RULE_BYTES, TRIAGE_FILE_BYTES};
 use crate::protocol::triage::StaleList;
 use crate::protocol::{LogId, Problem};
@@ -36,6 +44,11 @@ pub struct State {
     trouble: Cell<Option<Trouble>>,
     /// The known issues of `settings`, compiled.
     rules: RefCell<Arc<Rules>>,
+    /// Has the tools' rules of `settings`, compiled.
+    options: RefCell<Options>,
+    issues: issues::Issues,
+    /// Ends when the first log need wait no longer for the settings and the site's file.
+    prepared: OnceCell<Shared<LocalBoxFuture<'static, ()>>>,
     findings: RefCell<HashMap<LogId, Findings>>,
     derived: derived::Derived,
     received: RefCell<Vec<Received>>,
@@ -54,6 +67,10 @@ struct Received {
 }
 
 impl State {
+    pub fn options(&self) -> Options {
+        self.options.borrow().clone()
+    }
+
     /// Starts matching a log that is being loaded. Hand it to [`Self::scanned`] at the log's end.
     pub fn scan(&self) -> Scan {
         Scan::new(self.rules.borrow().clone())
@@ -79,6 +96,9 @@ impl State {
         };
         if issues(&self.settings.borrow()) != issues(&settings) {
             self.rules.replace(Arc::new(Rules::new(&issues(&settings)).0));
+        }
+        if self.settings.borrow().rules != settings.rules {
+            self.options.borrow_mut().rules = Arc::new(ToolRules::of(settings.rules.iter().map(|file| &file.text)));
         }
         self.settings.replace(settings);
     }
@@ -111,6 +131,8 @@ pub async fn settle(worker: &Rc<Worker>) {
     let state = &worker.triage;
     state.read_settings().await;
     known::refresh_lists_once(worker);
+    state.index_issues().await;
+    worker.apply_rules().await;
     derived::catch_up(worker).await;
     loop {
         let rules = state.rules.borrow().clone();
@@ -170,6 +192,7 @@ pub fn group(worker: &Worker, mut logs: Vec<LogReport>, ids: &[LogId]) -> Report
             }
             None => {}
         }
+        state.issues.index.borrow().label(log);
     }
 
     // The baseline's logs stay in the report, for the viewer, but have no part in its groups.
@@ -199,7 +222,7 @@ async fn attached_text(call: &Call) -> Result<String, Problem> {
     let file =
         call.files.first().and_then(|file| file.dyn_ref::<Blob>()).ok_or_else(|| unreadable("Choose it again."))?;
     if file.size() > TRIAGE_FILE_BYTES as f64 {
-        return Err(unreadable("It is too large to be a list of known issues or a history. Choose another."));
+        return Err(unreadable("It is too large to be a list of rules or issues, or a history. Choose another."));
     }
     let buffer =
         JsFuture::from(file.array_buffer()).await.map_err(|_| unreadable("It may have moved. Choose it again."))?;

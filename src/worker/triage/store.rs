@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
 use crate::limits::{CHOICES, STORAGE_WAIT_MS};
+use crate::protocol::team::RuleFile;
 use crate::protocol::triage::Listed;
 use crate::report::Choice;
 
 const DATABASE: &str = "faultline-triage";
 /// A log's digest to its entry, as JSON.
 const HISTORY: &str = "history";
-/// Holds one record under the same name: [`Settings`], as JSON.
+/// Holds [`Settings`] under the same name, and the issues of each list under a key of their own. All are JSON.
 const SETTINGS: &str = "settings";
 
 /// All that is remembered besides history. Fields may be added, never changed.
@@ -25,9 +26,19 @@ pub struct Settings {
     pub choices: Vec<Choice>,
     pub known: Vec<Listed>,
     pub history_off: bool,
+    pub rules: Vec<RuleFile>,
 }
 
 impl Settings {
+    /// The list with this address, or the user's own. It is made if need be.
+    pub fn list(&mut self, url: Option<&str>) -> &mut Listed {
+        let index = self.known.iter().position(|list| list.url.as_deref() == url).unwrap_or_else(|| {
+            self.known.push(Listed { url: url.map(str::to_owned), ..Listed::default() });
+            self.known.len() - 1
+        });
+        &mut self.known[index]
+    }
+
     pub fn remember(&mut self, choice: Choice) {
         self.choices.push(choice);
         self.choices.drain(..self.choices.len().saturating_sub(CHOICES));
@@ -106,6 +117,21 @@ impl Store {
         commit(transaction).await.map(|()| settings)
     }
 
+    pub async fn issues(&self, list: &str) -> Stored<Option<String>> {
+        let (_, store) = self.begin(SETTINGS, TransactionMode::ReadOnly)?;
+        Ok(store.get(issues_key(list))?.await?.and_then(|value| value.as_string()))
+    }
+
+    /// With no `json`, it erases them.
+    pub async fn change_issues(&self, list: &str, json: Option<String>) -> Stored<()> {
+        let (transaction, store) = self.begin(SETTINGS, TransactionMode::ReadWrite)?;
+        match json {
+            Some(json) => drop(store.put(&json.into(), Some(&issues_key(list)))?),
+            None => drop(store.delete(issues_key(list))?),
+        }
+        commit(transaction).await
+    }
+
     pub async fn digests(&self) -> Stored<Vec<String>> {
         let (_, store) = self.begin(HISTORY, TransactionMode::ReadOnly)?;
         Ok(store.get_all_keys(None, None)?.await?.iter().filter_map(JsValue::as_string).collect())
@@ -138,6 +164,10 @@ impl Store {
         store.clear()?;
         commit(transaction).await
     }
+}
+
+fn issues_key(list: &str) -> JsValue {
+    format!("issues {list}").into()
 }
 
 async fn read_settings(store: &ObjectStore) -> Stored<Settings> {

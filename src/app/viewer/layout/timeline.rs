@@ -50,16 +50,6 @@ pub fn of_moments(moments: &[Moment], failure: Option<u64>) -> Vec<Period> {
     periods
 }
 
-/// A duration in its two largest units.
-pub fn duration(ms: u64) -> String {
-    match ms / 1000 {
-        0 => format!("{ms}ms"),
-        seconds @ ..60 => format!("{seconds}s"),
-        seconds @ ..3600 => format!("{}m {}s", seconds / 60, seconds % 60),
-        seconds => format!("{}h {}m", seconds / 3600, seconds / 60 % 60),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -81,10 +71,5 @@ mod tests {
         let moments = [(1, 0), (5, 0), (9, 400), (20, 1000)].map(|(line, ms)| Moment { line, ms });
         let periods: Vec<_> = of_moments(&moments, Some(12)).iter().map(|p| (p.span.first, p.ms, p.failed)).collect();
         assert_eq!(periods, [(1, 400, false), (9, 600, true)]);
-    }
-
-    #[test]
-    fn durations_are_short() {
-        assert_eq!([250, 59_999, 61_000, 7_380_000].map(duration), ["250ms", "59s", "1m 1s", "2h 3m"]);
     }
 }

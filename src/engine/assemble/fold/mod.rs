@@ -4,12 +4,15 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use super::job::Job;
 use super::table::Table;
 use super::{judge, nest};
 use crate::engine::event::{Event, Test};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::general::Ending;
+use crate::engine::rules::ToolRules;
 use crate::engine::text::Time;
 use crate::limits::{FAILURES, LINES_AHEAD, LINES_BEHIND, STEPS};
 use crate::report::{Evidence, Fact, LogReport, Outcome, Span, Step, Verdict};
@@ -36,6 +39,7 @@ pub(crate) struct Fold {
     /// The last command that a runner echoed, and where.
     echoed: Option<(u64, String)>,
     verdict: Verdict,
+    real_outcome: Outcome,
     steps: Vec<Step>,
     ending: Vec<Evidence>,
     facts: Vec<Fact>,
@@ -45,8 +49,9 @@ pub(crate) struct Fold {
 }
 
 impl Fold {
-    pub fn list_at_most(&mut self, failures: usize) {
-        self.table.most = Some(failures);
+    /// `outcome` is how the job really ended, if the caller knows.
+    pub fn new(most_failures: usize, rules: Arc<ToolRules>, outcome: Outcome) -> Self {
+        Self { table: Table::new(most_failures, rules), real_outcome: outcome, ..Self::default() }
     }
 
     pub fn apply(&mut self, event: Event, finder: &mut impl Finder) {
@@ -167,8 +172,12 @@ impl Fold {
         if self.job.first_failed_step().is_none() && !is_epilogue {
             let first = self.job.open_step().map_or(1, |step| step.first).max(self.job.first);
             self.job.ending = Some(self.read_ending(Span { first, last }, finder));
-            if self.job.expects_verdict {
-                self.job.outcome = Outcome::Failed;
+            match (self.real_outcome, self.verdict.outcome) {
+                // Where the log's own run has passed, it is something else that failed.
+                (Outcome::Failed, Outcome::Failed | Outcome::Unknown) => self.job.outcome = Outcome::Failed,
+                (Outcome::Passed, Outcome::Passed | Outcome::Unknown) => self.job.outcome = Outcome::Passed,
+                _ if self.job.expects_verdict => self.job.outcome = Outcome::Failed,
+                _ => {}
             }
         }
         self.end_step(last, time, Outcome::Unknown, finder);
@@ -193,6 +202,17 @@ impl Fold {
         // A summary that passed says nothing of what crashed after it.
         if !failures.is_empty() && self.verdict.outcome == Outcome::Passed {
             self.verdict = Verdict::default();
+        }
+        match (self.real_outcome, self.verdict.outcome) {
+            (Outcome::Failed, Outcome::Passed) => {
+                self.notes.push("This log ends well, but the job failed. Look in its other steps.".to_owned());
+                self.verdict = Verdict { outcome: Outcome::Failed, evidence: None };
+            }
+            (Outcome::Passed, Outcome::Failed) => {
+                self.notes.push("The exit status was 0, but the log says that it failed.".to_owned());
+            }
+            (outcome, Outcome::Unknown) => self.verdict.outcome = outcome,
+            _ => {}
         }
         let Self { verdict, steps, ending, facts, notes, .. } = self;
         LogReport { verdict, failures, tolerated, steps, ending, facts, notes, is_cut, ..LogReport::default() }

@@ -71,6 +71,17 @@ pub(super) fn is_host(address: &Address) -> bool {
         || address.is_under("ghe.com")
 }
 
+/// Whether the host serves repositories' pages, and not gists, files or the API.
+pub(super) fn is_site(address: &Address) -> bool {
+    is_host(address) && !address.is_named(&["gist", "api", "raw", "codeload", "docs"])
+}
+
+/// The service that has a repository's issues, the repository in its API, and the repository's page.
+pub(super) fn issue_api(address: &Address, owner: &str, repo: &str) -> (Service, String, String) {
+    let Repository { site, api_origin, api, page, .. } = Repository::new(address, owner, repo);
+    (service(&site, &api_origin, "Issues: read, in a fine-grained token; a classic token needs repo", None), api, page)
+}
+
 fn gist(id: String) -> Route {
     let service = service(SITE, API, "none", Some(format!("gh gist view --raw {}", quoted(&id))));
     Route::new(service, format!("gist {id}"), async move |session| texts::gist(session, &id).await)

@@ -1,0 +1,5 @@
+import start from "./engine.js";
+
+await start();
+
+export { analyze } from "./analyze.js";

@@ -1,0 +1,111 @@
+//! Finds the issues that hold a failure, or one like it.
+
+use std::collections::HashMap;
+
+use super::Catalog;
+use crate::limits::{DUPLICATES, NEAR_MATCHES};
+use crate::report::format::clip;
+use crate::report::{Closeness, Duplicate, Failure, IssueState, LogReport};
+use crate::triage::group::fingerprints;
+use crate::triage::known::is_too_general;
+use crate::triage::{distinct, near};
+
+/// Of a part of a key, where it differs.
+const PART_CHARS: usize = 120;
+
+/// Each list is of places in `issues`.
+#[derive(Default)]
+pub struct Index {
+    issues: Vec<Duplicate>,
+    /// By the fingerprint of a failure that they hold.
+    holding: HashMap<String, Vec<usize>>,
+    /// By a fingerprint that they quote.
+    quoting: HashMap<String, Vec<usize>>,
+    /// By the label and the address of a rule that they hold.
+    ruling: HashMap<(String, Option<String>), Vec<usize>>,
+    /// One failure for each fingerprint, and an index of their likenesses.
+    samples: Vec<Failure>,
+    near: near::Index,
+}
+
+/// The fingerprints that join a failure to another. One from an earlier release may have been too wide for that.
+fn joining(failure: &Failure) -> impl Iterator<Item = &String> {
+    failure.test_aliases().map(|alias| &alias.fingerprint).chain([&failure.fingerprint])
+}
+
+impl Index {
+    pub fn new<'c>(catalogs: impl IntoIterator<Item = &'c Catalog>) -> Self {
+        let mut index = Self::default();
+        for (place, issue) in super::issues(catalogs).into_iter().enumerate() {
+            index.issues.push(issue.about.clone());
+            for failure in issue.failures() {
+                index.samples.extend((!index.holding.contains_key(&failure.fingerprint)).then(|| failure.clone()));
+                joining(failure).for_each(|it| index.holding.entry(it.clone()).or_default().push(place));
+            }
+            for quoted in issue.posts.values().flat_map(|held| &held.fingerprints) {
+                index.quoting.entry(quoted.clone()).or_default().push(place);
+            }
+            for rule in issue.rules().into_iter().filter(|rule| !is_too_general(rule)) {
+                index.ruling.entry((rule.label(), rule.url)).or_default().push(place);
+            }
+        }
+        Self { near: near::Index::new(index.samples.iter()), ..index }
+    }
+
+    /// Names the issues of each failure in `log`. Call it after the rules have labelled the log.
+    pub fn label(&self, log: &mut LogReport) {
+        if self.issues.is_empty() {
+            return;
+        }
+        for failure in log.failures.iter_mut().chain(&mut log.tolerated) {
+            let mut found = self.find(failure);
+            // The log may be an issue's own thread.
+            found.retain(|issue| Some(issue.url.as_str()) != log.source.as_deref().and_then(|it| it.split('#').next()));
+            // A closed issue excuses nothing: its failure has come back.
+            for issue in found.iter().filter(|it| (it.closeness, it.state) == (Closeness::Same, IssueState::Open)) {
+                failure.known.extend((!failure.known.contains(&issue.title)).then(|| issue.title.clone()));
+            }
+            if !found.is_empty() {
+                failure.duplicates = found;
+            }
+        }
+    }
+
+    fn find(&self, failure: &Failure) -> Vec<Duplicate> {
+        let holding = joining(failure).filter_map(|fingerprint| self.holding.get(fingerprint));
+        let quoting = fingerprints(failure).filter_map(|fingerprint| self.quoting.get(fingerprint));
+        let rules = failure.matches.iter().filter(|found| !found.own);
+        let ruling = rules.filter_map(|found| self.ruling.get(&(found.label.clone(), found.url.clone())));
+        let mut named = distinct(holding.chain(quoting).chain(ruling).flatten().copied());
+        named.sort_by_key(|place| self.issues[*place].state);
+        let same = |place: &usize| Duplicate { closeness: Closeness::Same, ..self.issues[*place].clone() };
+        let mut found: Vec<_> = named.iter().take(DUPLICATES).map(same).collect();
+
+        let most = found.len() + NEAR_MATCHES;
+        for (_, sample, reason) in self.near.find(failure) {
+            let theirs = &self.samples[sample];
+            let holders = &self.holding[&theirs.fingerprint];
+            let best =
+                holders.iter().filter(|place| !named.contains(place)).min_by_key(|place| self.issues[**place].state);
+            if let Some(&place) = best.filter(|_| found.len() < most) {
+                let differences = [reason].into_iter().chain(differences(failure, theirs)).collect();
+                found.push(Duplicate { differences, ..self.issues[place].clone() });
+                named.push(place);
+            }
+        }
+        found
+    }
+}
+
+/// Such as "type: KeyError here, IndexError there".
+fn differences<'f>(ours: &'f Failure, theirs: &'f Failure) -> impl Iterator<Item = String> {
+    let counted = |failure: &'f Failure| failure.key.iter().filter(|part| part.ignored.is_none());
+    let roles = distinct(counted(ours).chain(counted(theirs)).map(|part| &part.role));
+    roles.into_iter().filter_map(move |role| {
+        let [here, there] = [ours, theirs].map(|failure| {
+            let parts: Vec<_> = counted(failure).filter(|part| part.role == *role).map(|part| &*part.text).collect();
+            if parts.is_empty() { "none".to_owned() } else { format!("“{}”", parts.join(", ")) }
+        });
+        (here != there).then(|| format!("{role}: {} here, {} there", clip(&here, PART_CHARS), clip(&there, PART_CHARS)))
+    })
+}
