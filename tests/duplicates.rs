@@ -17,7 +17,7 @@ fn rice(home: &str) -> String {
     traceback(home, "rate_of", "KeyError: 'rice'")
 }
 
-const LID: &str = "pot.c:3:5: error: unknown type name 'lid'\n";
+const LID: &str = "pot.c:3:5: error: unknown type name 'stoneware_lid'\n";
 
 fn in_prose(log: &str) -> String {
     format!("### What happened\r\n\r\nIt fails with an error since Monday:\r\n\r\n```text\r\n{log}```\r\n\r\nAny idea?")
@@ -53,36 +53,47 @@ fn a_log_in_a_body_or_a_comment_names_its_issue() {
         "number": 2, "title": "Bug 2", "url": "https://github.com/acme/shop/issues/2", "state": "open", "match": "same", "differences": [],
     }]);
     assert_eq!(duplicates(list.to_string(), LID), expected);
-    assert!(named(&list, "pot.c:3:5: error: expected ';' after expression\n").is_empty());
+    assert!(named(&list, "jug.c:9:1: error: expected ';' after expression\n").is_empty());
 }
 
 #[test]
 fn each_trackers_list_is_read_however_it_was_saved() {
     let (url, body) = ("https://example.org/acme/shop/issues/7", in_prose(LID));
     let rest = json!([{ "id": 991, "number": 7, "title": "Lid", "url": "https://api.example.org/7", "html_url": url, "state": "open", "body": body, "comments": 0 }]);
-    let gitlab = json!([{ "id": 991, "iid": 7, "title": "Lid", "web_url": url, "state": "opened", "description": body }]);
+    let gitlab =
+        json!([{ "id": 991, "iid": 7, "title": "Lid", "web_url": url, "state": "opened", "description": body }]);
     let empty = json!([{ "number": 8, "title": "No text", "state": "open", "body": null }]);
     let utf16: Vec<u8> = format!("\u{feff}{rest:#}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let texts = [format!("{gitlab}"), format!("{empty}{rest}"), format!("[{empty},{rest}]"), format!("{}\r\n{}\r\n", empty[0], rest[0])];
+    let texts = [
+        format!("{gitlab}"),
+        format!("{empty}{rest}"),
+        format!("[{empty},{rest}]"),
+        format!("{}\r\n{}\r\n", empty[0], rest[0]),
+    ];
     for list in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         let found = duplicates(list, LID);
-        assert_eq!((&found[0]["number"], &found[0]["url"], &found[0]["state"]), (&json!(7), &json!(url), &json!("open")));
+        assert_eq!(
+            (&found[0]["number"], &found[0]["url"], &found[0]["state"]),
+            (&json!(7), &json!(url), &json!("open"))
+        );
     }
 }
 
 #[test]
 fn a_link_a_fingerprint_and_a_rule_name_their_issues_and_a_pull_request_does_not() {
     let folder = Folder::with([("a.log", LID)]);
-    let (link, fingerprint) = (folder.text("--link a.log"), folder.json("--json a.log")["groups"][0]["fingerprint"].take());
+    let (link, fingerprint) =
+        (folder.text("--link a.log"), folder.json("--json a.log")["groups"][0]["fingerprint"].take());
     let mut pull_request = issue(4, "OPEN", &in_prose(LID), &[]);
     pull_request["url"] = "https://github.com/acme/shop/pull/4".into();
     let list = json!([
         issue(1, "OPEN", &format!("See [the report]({}).", link.trim()), &[]),
         issue(2, "OPEN", &format!("It has the fingerprint {fingerprint}."), &[]),
-        issue(3, "OPEN", "```json\n{\"ErrorMessage\": \"unknown type name 'lid'\"}\n```", &[]),
+        issue(3, "OPEN", "```json\n{\"ErrorMessage\": \"unknown type name 'stoneware_lid'\"}\n```", &[]),
+        issue(5, "OPEN", "```json\n{\"ErrorMessage\": \"unknown type\"}\n```", &[]),
         pull_request,
     ]);
-    assert_eq!(named(list, LID), ["1 open same", "2 open same", "3 open same"]);
+    assert_eq!(named(list, LID), ["1 open same", "2 open same", "3 open same", "5 open near"]);
 }
 
 #[test]
@@ -96,9 +107,14 @@ fn a_near_match_says_what_differs() {
 #[test]
 fn only_an_open_issue_excuses_a_failure_and_a_closed_one_may_have_come_back() {
     for (state, status, words) in [("OPEN", 0, "same failure"), ("CLOSED", 1, "it may have come back")] {
-        let folder = Folder::with([("issues.json", json!([issue(1, state, LID, &[])]).to_string()), ("a.log", LID.into())]);
+        let folder =
+            Folder::with([("issues.json", json!([issue(1, state, LID, &[])]).to_string()), ("a.log", LID.into())]);
         let ran = folder.run("--known issues.json --fail-on new a.log");
-        assert!(ran.status == status && ran.printed.contains("#1 Bug 1") && ran.printed.contains(words), "{}", ran.printed);
+        assert!(
+            ran.status == status && ran.printed.contains("#1 Bug 1") && ran.printed.contains(words),
+            "{}",
+            ran.printed
+        );
         let shared = faultline::link::decode(folder.text("--known issues.json --link a.log").trim()).unwrap();
         assert!(shared.report.logs[0].failures[0].duplicates[0].verdict().contains(words));
     }
@@ -119,7 +135,10 @@ fn with_no_log_the_list_shows_its_own_duplicates() {
 #[test]
 fn a_list_that_is_cut_or_has_no_text_is_refused_with_the_next_step() {
     let whole = json!([issue(1, "OPEN", LID, &[])]).to_string();
-    for (list, advice) in [(&whole[..whole.len() - 9], "Save it again"), (r#"[{"number": 1, "title": "Lid"}]"#, "--json number,title,body")] {
+    for (list, advice) in [
+        (&whole[..whole.len() - 9], "Save it again"),
+        (r#"[{"number": 1, "title": "Lid"}]"#, "--json number,title,body"),
+    ] {
         let ran = Folder::with([("issues.json", list), ("a.log", LID)]).run("--known issues.json a.log");
         assert!(ran.status == 2 && ran.said.contains(advice), "{}", ran.said);
     }

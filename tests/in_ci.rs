@@ -12,7 +12,8 @@ compiling the cart
 src/tax.c:2:1: error: unknown type name 'money'
 make: *** [Makefile:4: all] Error 1
 ";
-const GITHUB: &str = "GITHUB_SHA=0123456789abcdef0123456789abcdef01234567 GITHUB_JOB=linux GITHUB_REPOSITORY=acme/shop GITHUB_RUN_ID=7";
+const GITHUB: &str =
+    "GITHUB_SHA=0123456789abcdef0123456789abcdef01234567 GITHUB_JOB=linux GITHUB_REPOSITORY=acme/shop GITHUB_RUN_ID=7";
 
 #[test]
 fn the_real_exit_status_decides_a_log_that_was_cut_off() {
@@ -35,7 +36,12 @@ fn a_job_whose_later_step_failed_is_not_called_passed() {
 fn the_environment_names_the_commit_the_job_and_the_run_and_places_link_to_the_source() {
     let folder = Folder::with([("a.log", BUILD)]);
     let markdown = folder.text(&format!("{GITHUB} --markdown a.log"));
-    for part in ["0123456", "linux", "https://github.com/acme/shop/actions/runs/7", "/acme/shop/blob/0123456789abcdef0123456789abcdef01234567/src/cart.c#L7"] {
+    for part in [
+        "0123456",
+        "linux",
+        "https://github.com/acme/shop/actions/runs/7",
+        "/acme/shop/blob/0123456789abcdef0123456789abcdef01234567/src/cart.c#L7",
+    ] {
         assert!(markdown.contains(part), "{part}: {markdown}");
     }
     assert!(!folder.text(&format!("{GITHUB} --no-ci-env --markdown a.log")).contains("acme"));
@@ -49,8 +55,15 @@ fn a_brief_keeps_to_its_length_and_spends_it_on_the_cause_first() {
     let mut lengths = Vec::new();
     for most in [40, 97, 200, 450, 1000, 4000] {
         let brief = folder.text(&format!("--brief {most} a.log"));
-        assert!(brief.chars().count() <= most && brief.starts_with("1. ") && !brief.contains("walnut"), "{most}: {brief}");
-        assert_eq!((brief.contains("no member named"), brief.contains("a unit")), (true, most >= 1000), "{most}: {brief}");
+        assert!(
+            brief.chars().count() <= most && brief.starts_with("1. ") && !brief.contains("walnut"),
+            "{most}: {brief}"
+        );
+        assert_eq!(
+            (brief.contains("no member named"), brief.contains("a unit")),
+            (true, most >= 1000),
+            "{most}: {brief}"
+        );
         lengths.push(brief.len());
     }
     assert!(lengths.is_sorted());
@@ -68,7 +81,10 @@ fn sarif_puts_each_failure_on_its_line_of_source() {
     assert_eq!(result["ruleId"], sarif["runs"][0]["tool"]["driver"]["rules"][0]["id"]);
     assert!(!sarif.to_string().contains("walnut"));
     assert_eq!(folder.json("--sarif fine.log")["runs"][0]["results"], json!([]));
-    assert_eq!(folder.json("--code-quality a.log")[1]["location"], json!({ "path": "src/tax.c", "lines": { "begin": 2 } }));
+    assert_eq!(
+        folder.json("--code-quality a.log")[1]["location"],
+        json!({ "path": "src/tax.c", "lines": { "begin": 2 } })
+    );
 }
 
 #[test]
@@ -109,7 +125,10 @@ fn a_trend_tells_when_a_failure_came_and_whether_it_rises() {
     let trends = folder.json("--trend --json week")["trends"].take();
     let [rising, falling] = [0, 1].map(|rank| &trends["failures"][rank]);
     assert_eq!(trends["runs"][9]["name"], "week/run-10");
-    assert_eq!([&rising["direction"], &rising["runs"], &rising["last_without"], &rising["jobs"]], [&json!("rising"), &json!([6, 7, 8, 9]), &json!(5), &json!(["linux"])]);
+    assert_eq!(
+        [&rising["direction"], &rising["runs"], &rising["last_without"], &rising["jobs"]],
+        [&json!("rising"), &json!([6, 7, 8, 9]), &json!(5), &json!(["linux"])]
+    );
     assert_eq!([&falling["direction"], &falling["last_without"]], [&json!("falling"), &json!(null)]);
     for text in [folder.text("--trend week"), folder.text("--trend --markdown week")] {
         assert!(["······████", "in 4 of 10 runs", "week/run-6"].iter().all(|part| text.contains(part)), "{text}");

@@ -21,7 +21,9 @@ fn failures(rules: impl ToString, log: &str) -> Vec<Failure> {
 fn problems(rules: impl ToString, log: &str) -> Vec<String> {
     let mut found = failures(rules, log);
     found.sort_by_key(|failure| failure.line);
-    let describe = |Failure { cause, .. }| format!("{} {}", cause.location.map(|it| it.to_string()).unwrap_or_default(), cause.message);
+    let describe = |Failure { cause, .. }| {
+        format!("{} {}", cause.location.map(|it| it.to_string()).unwrap_or_default(), cause.message)
+    };
     found.into_iter().map(describe).collect()
 }
 
@@ -49,7 +51,10 @@ fn a_matcher_of_two_lines_joins_them() {
         { "regexp": r"^\s*refuse\('(.*)'\)$", "message": 1 },
     ]);
     let log = "  In \"a.kiln\", row 3\nfine\n  In \"b.kiln\", row 9\n    refuse('too hot')\n";
-    assert_eq!(problems(json!({ "problemMatcher": [{ "owner": "kiln", "pattern": patterns }] }), log), ["b.kiln:9 too hot"]);
+    assert_eq!(
+        problems(json!({ "problemMatcher": [{ "owner": "kiln", "pattern": patterns }] }), log),
+        ["b.kiln:9 too hot"]
+    );
 }
 
 #[test]
@@ -86,7 +91,8 @@ fn noise_is_never_the_failure() {
 #[test]
 fn a_prefix_is_peeled_before_the_parsers_read() {
     let (rules, line) = (json!({ "prefix": [r"^oven \w+ says "] }), "a.c:3:5: error: unknown type name 'lid'\n");
-    let [plain, prefixed] = [line.to_owned(), format!("oven left says {line}")].map(|log| failures(&rules, &log).remove(0));
+    let [plain, prefixed] =
+        [line.to_owned(), format!("oven left says {line}")].map(|log| failures(&rules, &log).remove(0));
     assert_eq!((&prefixed.fingerprint, &*prefixed.evidence[0].text), (&plain.fingerprint, line.trim_end()));
 }
 
@@ -142,7 +148,8 @@ fn a_bad_rule_is_refused_with_its_place() {
 fn a_rule_that_backtracks_without_end_is_switched_off_and_the_log_says_so() {
     let rules = json!({ "problemMatcher": [{ "owner": "slow", "pattern": { "regexp": r"^(a|a|aa)+(?=b)\1c" } }] });
     let log = format!("{}\n", "a".repeat(90)).repeat(3000) + "a.c:1:1: error: no lid\n";
-    let report = Folder::with([("rules.json", rules.to_string()), ("a.log", log)]).json("--json --rules rules.json a.log");
+    let report =
+        Folder::with([("rules.json", rules.to_string()), ("a.log", log)]).json("--json --rules rules.json a.log");
     assert!(report["logs"][0]["notes"][0].as_str().unwrap().contains("took too long and was switched off"));
     assert_eq!(report["logs"][0]["failures"][0]["line"], 3001);
 }
@@ -152,7 +159,8 @@ fn a_file_gives_the_same_however_it_was_saved() {
     let rules = "{\n\"problemMatcher\": [{\"owner\": \"kiln\", \"pattern\": [{\"regexp\": \"^oops (.+)$\", \"message\": 1}]}]\n}\n";
     let utf16: Vec<u8> = format!("\u{feff}{rules}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for saved in [rules.into(), rules.replace('\n', "\r\n").into(), format!("\u{feff}\n\n{rules}").into(), utf16] {
-        let report = Folder::with([("rules", saved), ("a.log", "oops no lid\n".into())]).json("--json --rules rules a.log");
+        let report =
+            Folder::with([("rules", saved), ("a.log", "oops no lid\n".into())]).json("--json --rules rules a.log");
         assert_eq!(report["logs"][0]["failures"][0]["cause"]["tool"], "kiln");
     }
 }
@@ -160,9 +168,17 @@ fn a_file_gives_the_same_however_it_was_saved() {
 #[test]
 fn a_drafted_matcher_reads_other_lines_of_the_format() {
     for (selected, other, expected) in [
-        ("kiln: shelf.kiln(21) rejected: the shelf is full", "kiln: oven/lid.kiln(3) rejected: no hinge", &["oven/lid.kiln:3 no hinge"][..]),
-        ("[glaze] REJECT too thin at pots/a.glz:4:2", "[glaze] REJECT it has run at b.glz:19:1", &["b.glz:19:1 it has run"]),
-        ("a.kiln\n  1:2 no lid here\n  3:4 two spouts", "b.kiln\n  7:1 a crack\n  9:2 no base", &["b.kiln:7:1 a crack", "b.kiln:9:2 no base"]),
+        (
+            "kiln: shelf.kiln(21) rejected: the shelf is full",
+            "kiln: oven/lid.kiln(3) rejected: no hinge",
+            &["oven/lid.kiln:3 no hinge"][..],
+        ),
+        ("[glaze] too thin at pots/a.glz:4:2", "[glaze] it has run at b.glz:19:1", &["b.glz:19:1 it has run"]),
+        (
+            "a.kiln\n  1:2 no lid here\n  3:4 two spouts",
+            "b.kiln\n  7:1 a crack\n  9:2 no base",
+            &["b.kiln:7:1 a crack", "b.kiln:9:2 no base"],
+        ),
     ] {
         let rules = draft_rule(Lesson::Failure, &selected.lines().collect::<Vec<_>>(), "");
         assert_eq!(problems(&rules, &format!("firing 3 pots\n{other}\n")), expected, "{rules}");
@@ -181,5 +197,14 @@ fn each_other_draft_applies_to_a_line_with_other_values() {
         let rules = ToolRules::of([&draft_rule(lesson, &[line], dragged)]);
         assert_eq!(rules.effect_on(other).as_deref(), Some(expected), "{}", rules.to_json());
         assert_eq!(rules.effect_on("all is well"), None);
+    }
+}
+
+#[test]
+fn a_matcher_sees_a_tag_that_looks_like_a_prefix_and_never_a_time() {
+    let matcher = |regexp| json!({ "pattern": { "regexp": regexp, "file": 1, "line": 2, "message": 3 } });
+    let log = "2026-01-02T03:04:05.1234567Z firing\n2026-01-02T03:04:05.1234567Z [glaze] a.glz:4: too thin\n";
+    for regexp in [r"^\[glaze\] (\S+):(\d+): (.+)", r"^(\S+?):(\d+): ?(.+)"] {
+        assert_eq!(problems(matcher(regexp), log), ["a.glz:4 too thin"], "{regexp}");
     }
 }

@@ -45,10 +45,8 @@ fn read_problems(matcher: &Matcher, first: At, out: &mut Events) -> Option<()> {
     Some(())
 }
 
-/// A matcher may have been written for the line with its level, such as `[ERROR]`, or without.
 fn read_line<'w>(matcher: &Matcher, index: usize, line: At<'w>, so_far: Fields<'w>) -> Option<Fields<'w>> {
-    let with_level = || (line.shown() != line.text()).then(|| matcher.read(index, line.shown(), so_far))?;
-    matcher.read(index, line.text(), so_far).or_else(with_level)
+    line.readings().find_map(|text| matcher.read(index, text, so_far))
 }
 
 fn found(matcher: &Matcher, problem: &Fields, at: At) -> Found {

@@ -101,7 +101,8 @@ fn marked_test(at: At, mut found: Found) -> Found {
     let name = mark.replace(at.trimmed(), "");
     let is_reason = |line: &At| matches!(sort_of(*line), LineSort::Message | LineSort::Mention);
     let reason = at.until(|line| sort_of(line) == LineSort::Marker).take(REASON_LINES).find(is_reason);
-    if name.len() > "Error:".len() {
+    let is_tally = pattern!(r"(?i)\bpassed: *\d|\d passed\b").is_match(&name);
+    if name.len() > "Error:".len() && !is_tally {
         found = found.test(&name).message(reason.map_or("", At::trimmed));
         found.cause.kind = Kind::Test;
     }

@@ -54,10 +54,32 @@ impl<'a> Cleaned<'a> {
         let span = text.starts_with('`').then(|| code_span(text)).flatten();
         let (text, is_code_span) = (span.unwrap_or(text), span.is_some());
         let (trimmed, has_hidden_time) = (text.trim_ascii_start(), stamp.is_some());
-        let shown = visible[prefix.hidden..].trim_ascii_end();
-        let is_noise =
-            rules.is_some_and(|rules| rules.is_noise(trimmed) || (shown != trimmed && rules.is_noise(shown)));
-        arena.alloc(Self { visible, text, trimmed, prefix, markers, has_hidden_time, is_code_span, is_noise })
+        let line = arena.alloc(Self {
+            visible,
+            text,
+            trimmed,
+            prefix,
+            markers,
+            has_hidden_time,
+            is_code_span,
+            is_noise: false,
+        });
+        line.is_noise = rules.is_some_and(|rules| line.readings().any(|text| rules.is_noise(text.trim_ascii_start())));
+        line
+    }
+
+    /// The texts that a team's rule may have been written for: the tool's own, and that with more and more of its
+    /// prefix. What looks like a container's name may be the tool's. A time is never in them, as it looks like a place.
+    pub fn readings(&self) -> impl Iterator<Item = &'a str> {
+        let visible = self.visible.trim_ascii_end();
+        let is_time = |word: &str| word.as_bytes().windows(3).any(|it| matches!(it, [b'0'..=b'9', b':', b'0'..=b'9']));
+        let words =
+            self.visible[..self.prefix.end].split_inclusive([' ', '\t']).rev().take_while(move |word| !is_time(word));
+        let starts = words.scan(self.prefix.end, |start, word| {
+            *start -= word.len();
+            Some(*start)
+        });
+        std::iter::once(self.text).chain(starts.filter_map(move |start| visible.get(start..)))
     }
 
     /// What a CI service put before the line: timestamps, job names, container names.

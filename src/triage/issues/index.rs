@@ -13,6 +13,8 @@ use crate::triage::{distinct, near};
 /// Of a part of a key, where it differs.
 const PART_CHARS: usize = 120;
 
+type ByRule = HashMap<(String, Option<String>), Vec<usize>>;
+
 /// Each list is of places in `issues`.
 #[derive(Default)]
 pub struct Index {
@@ -22,7 +24,9 @@ pub struct Index {
     /// By a fingerprint that they quote.
     quoting: HashMap<String, Vec<usize>>,
     /// By the label and the address of a rule that they hold.
-    ruling: HashMap<(String, Option<String>), Vec<usize>>,
+    ruling: ByRule,
+    /// The same, for rules whose words are too common to prove anything.
+    hinting: ByRule,
     /// One failure for each fingerprint, and an index of their likenesses.
     samples: Vec<Failure>,
     near: near::Index,
@@ -45,8 +49,9 @@ impl Index {
             for quoted in issue.posts.values().flat_map(|held| &held.fingerprints) {
                 index.quoting.entry(quoted.clone()).or_default().push(place);
             }
-            for rule in issue.rules().into_iter().filter(|rule| !is_too_general(rule)) {
-                index.ruling.entry((rule.label(), rule.url)).or_default().push(place);
+            for rule in issue.rules() {
+                let rules = if is_too_general(&rule) { &mut index.hinting } else { &mut index.ruling };
+                rules.entry((rule.label(), rule.url)).or_default().push(place);
             }
         }
         Self { near: near::Index::new(index.samples.iter()), ..index }
@@ -74,14 +79,19 @@ impl Index {
     fn find(&self, failure: &Failure) -> Vec<Duplicate> {
         let holding = joining(failure).filter_map(|fingerprint| self.holding.get(fingerprint));
         let quoting = fingerprints(failure).filter_map(|fingerprint| self.quoting.get(fingerprint));
-        let rules = failure.matches.iter().filter(|found| !found.own);
-        let ruling = rules.filter_map(|found| self.ruling.get(&(found.label.clone(), found.url.clone())));
-        let mut named = distinct(holding.chain(quoting).chain(ruling).flatten().copied());
+        let mut named = distinct(holding.chain(quoting).flatten().copied().chain(matched(&self.ruling, failure)));
         named.sort_by_key(|place| self.issues[*place].state);
         let same = |place: &usize| Duplicate { closeness: Closeness::Same, ..self.issues[*place].clone() };
         let mut found: Vec<_> = named.iter().take(DUPLICATES).map(same).collect();
 
         let most = found.len() + NEAR_MATCHES;
+        for place in distinct(matched(&self.hinting, failure)) {
+            if !named.contains(&place) && found.len() < most {
+                let differences = vec!["its rule matches, but looks only for common words".to_owned()];
+                found.push(Duplicate { differences, ..self.issues[place].clone() });
+                named.push(place);
+            }
+        }
         for (_, sample, reason) in self.near.find(failure) {
             let theirs = &self.samples[sample];
             let holders = &self.holding[&theirs.fingerprint];
@@ -95,6 +105,11 @@ impl Index {
         }
         found
     }
+}
+
+fn matched(rules: &ByRule, failure: &Failure) -> impl Iterator<Item = usize> {
+    let found = failure.matches.iter().filter(|found| !found.own);
+    found.filter_map(|found| rules.get(&(found.label.clone(), found.url.clone()))).flatten().copied()
 }
 
 /// Such as "type: KeyError here, IndexError there".

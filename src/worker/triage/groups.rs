@@ -1,7 +1,8 @@
 //! Merges and splits, the groups over time, and two occurrences side by side.
 
 use super::{Settings, out_of_date, settle};
-use crate::limits::COMPARED_LINES;
+use crate::engine::text::Line;
+use crate::limits::{COMPARED_LINES, LINE_BYTES};
 use crate::protocol::triage::{Compare, Correct, FollowOverTime, Refresh};
 use crate::protocol::{Handle, Problem};
 use crate::report::{ComparedRow, Evidence, Member, Span, Trends};
@@ -56,7 +57,13 @@ async fn occurrence_lines(call: &Call, (member, index): (Member, usize)) -> Resu
     let span = failure.occurrences.get(index).ok_or_else(out_of_date)?.span;
     let span = Span { last: span.last.min(span.first + COMPARED_LINES as u64), ..span };
     let mut lines = match call.text(*call.log_ids().get(member.log).ok_or_else(out_of_date)?) {
-        Ok(text) => text.shown_lines(span).await?,
+        Ok(text) => {
+            let shown = |(line, raw): (u64, Vec<u8>)| {
+                let text = Line::new(&raw[..raw.len().min(LINE_BYTES)]).shown().to_owned();
+                Evidence { line, text, ..Evidence::default() }
+            };
+            text.raw_lines(span).await?.into_iter().map(shown).collect()
+        }
         Err(_) => log.quoted_lines().into_iter().filter(|line| span.contains(line.line)).cloned().collect::<Vec<_>>(),
     };
     // The verdict and the command lie outside the block, and only the first occurrence's are known.

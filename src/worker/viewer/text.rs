@@ -10,10 +10,9 @@ use web_sys::{Blob, FileReaderSync};
 use super::chunks::unreadable;
 use super::reading::index::{LineIndex, Stretch};
 use super::reading::lines::LineReader;
-use crate::engine::text::Line;
-use crate::limits::{LINE_BYTES, SCAN_STEP_BYTES, SCAN_STEP_LINES, SPOOL_PART_BYTES};
+use crate::limits::{SCAN_STEP_BYTES, SCAN_STEP_LINES, SPOOL_PART_BYTES};
 use crate::protocol::Problem;
-use crate::report::{Evidence, Span};
+use crate::report::Span;
 use crate::worker::breathe;
 
 const WHOLE_BYTES: u64 = 512 * 1024;
@@ -107,15 +106,6 @@ impl Text {
             })
         })?;
         Ok(lines)
-    }
-
-    /// Without their colours and the CI service's prefix.
-    pub async fn shown_lines(&self, span: Span) -> Result<Vec<Evidence>, Problem> {
-        let shown = |(line, raw): (u64, Vec<u8>)| {
-            let text = Line::new(&raw[..raw.len().min(LINE_BYTES)]).shown().to_owned();
-            Evidence { line, text, ..Evidence::default() }
-        };
-        Ok(self.raw_lines(span).await?.into_iter().map(shown).collect())
     }
 
     /// Reads synchronously: were each block awaited, it would queue behind a slice of a running analysis.
