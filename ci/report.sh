@@ -40,7 +40,8 @@ request() { curl --fail --silent --show-error --max-time 60 --header "@$scratch/
 update_comment() {
     local mark="<!-- faultline: ${4//[->]/_} -->" page=0 comments id="" text=$markdown
     while [ -z "$id" ]; do
-        comments=$(request "$1?per_page=100&page=$((page += 1))") || return
+        page=$((page + 1))
+        comments=$(request "$1?per_page=100&page=$page") || return
         id=$(jq -j --arg mark "$mark" 'first(.[] | select(.body | startswith($mark)) | .id)' <<<"$comments") || return
         [ "$(jq -j length <<<"$comments")" = 100 ] || break
     done

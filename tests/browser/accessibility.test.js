@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import { chooseFiles, clipboard, listen, openExample, pageTest, paste, settled, startPaste, visit } from "./harness.js";
 import { thirtyJobs } from "./triage-logs.js";
+import { goTo } from "./viewer-moves.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true }).first();
 
@@ -16,6 +17,8 @@ const DIALOGS = {
   "Make a rule": ".rule-preview",
   Compare: ".compared-row",
   "Merge with…": ".pick",
+  "Teach…": ".rule-preview",
+  "Over time…": ".trend",
   Guide: ".manual table",
 };
 
@@ -43,7 +46,10 @@ async function tour({ page, open, t }, check) {
   await page.getByLabel("Search the log").fill("overflow");
   await page.locator(".log mark").first().waitFor();
   await check(page, "a result, all unfolded");
+  await page.locator(".queue > .rows .failure-head").first().click();
   for (const name of ["Add logs", "Share…", "Known issues", "Make a rule", "Compare", "Merge with…"]) await checkDialog(name);
+  await goTo(page, 3);
+  await checkDialog("Teach…");
 
   await button(page, "Copy link").click();
   await page.getByRole("status").getByText(/copied/i).waitFor();
@@ -54,6 +60,7 @@ async function tour({ page, open, t }, check) {
   await chooseFiles(page, thirtyJobs());
   await check(page, "many logs");
   await checkDialog("History");
+  await checkDialog("Over time…");
   await button(page, "By job").click();
   await check(page, "the jobs");
   await button(page, "Search all").click();

@@ -24,7 +24,7 @@ pageTest("failures show while a log streams, and Cancel keeps them", async ({ pa
   assert.match(await page.locator(".progress").innerText(), /\d MB|\d kB/);
 
   // The reports that keep coming leave a dialog open.
-  await page.getByRole("button", { name: "Add logs" }).click();
+  await page.getByRole("button", { name: "Add logs", exact: true }).click();
   const size = await page.locator(".log-size").textContent();
   await page.locator(".log-size", { hasNotText: size }).waitFor();
   await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
@@ -153,7 +153,8 @@ pageTest("loading and closing 100 logs leaves memory where it began", async ({ p
   // The history is meant to grow with each new log. So logs that it has come with it on, and new ones with it off.
   await cycle(0, 5);
   await switchHistory(false);
-  await cycle(5, 10);
+  // Undo is meant to grow too, up to its 50 steps.
+  await cycle(100, 130);
   await switchHistory(true);
   const before = await measure();
   for (let round = 0; round < 10; round++) await cycle(0, 5);

@@ -3,6 +3,7 @@
 //   FAULTLINE_SITE     the built site (default: dist/)
 //   FAULTLINE_COMMAND  the built command (default: target/release/faultline)
 //   CHROMIUM           the browser (default: found on PATH)
+//   FAULTLINE_PATIENCE_MS  how long a test waits for anything (default: 60000)
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
@@ -29,7 +30,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SITE = path.resolve(process.env.FAULTLINE_SITE ?? path.join(ROOT, "dist"));
 export const COMMAND = process.env.FAULTLINE_COMMAND ?? path.join(ROOT, "target/release/faultline");
 const SUB_PATH = "/tools/faultline/";
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.FAULTLINE_PATIENCE_MS ?? 60_000);
 /** @type {Record<string, string>} */
 const TYPES = {
   ".css": "text/css",

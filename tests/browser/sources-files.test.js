@@ -89,7 +89,7 @@ pageTest("packing and encoding change no finding, and the viewer shows the decod
 pageTest("an image and a cut archive are named with the cause, and the rest is kept", async ({ page }) => {
   const packed = gzipSync(failing("early") + Array.from({ length: 5000 }, (_, step) => `step ${step}\n`).join(""));
   await chooseFiles(page, { "shot.png": PNG, "cut.gz": packed.subarray(0, packed.length / 2), "whole.log": failing("whole") });
-  assert.match(await alerts(page), /shot.png\s+It is a PNG image[^]*start of cut.gz could be read\s+The gzip data is cut short/);
+  assert.match(await alerts(page), /start of cut.gz could be read\s+The gzip data is cut short[^]*shot.png\s+It is a PNG image/);
   assert.deepEqual(await logNames(page), ["cut.gz", "whole.log"]);
   assert.equal((await headlines(page)).length, 2);
 });

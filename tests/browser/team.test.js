@@ -34,7 +34,7 @@ webTest("a repository's issues name a paste's duplicates, and the next visit fet
   await paste(page, REPOSITORY);
   await page.getByText(`Loaded 3 issues from ${REPOSITORY}`).waitFor();
   await button(page, "Show duplicates").click();
-  assert.match(await page.locator(".duplicate-set").innerText(), /'lid'\s+#1 Bug 1 \(closed\)\s+#3 Bug 3$/);
+  assert.match(await page.locator(".duplicate-set").innerText(), /'lid'.*\s+#1 Bug 1 \(closed\)\s+#3 Bug 3$/);
   await page.keyboard.press("Escape");
   await paste(page, failing("lid"));
   const [open, closed] = await reported(page);
@@ -194,7 +194,7 @@ pageTest("many runs show each failure over time, the costliest first, and copy a
   assert.match(first, /TimeoutError[^]*First seen\s+3\.log[^]*Last run without it\s+4\.log[^]*Jobs\s+test/);
   assert.match(second, /PermissionError[^]*falling/);
   await button(page, "Copy the report as Markdown").click();
-  await eventually(async () => assert.match(await clipboard(page), /\| 1 \| `TimeoutError.*\*\*rising\*\*/));
+  await eventually(async () => assert.match(await clipboard(page), /\| 1 \| `.*TimeoutError.*\*\*rising\*\*/));
   await page.locator(".trend").getByRole("button", { name: /PermissionError/ }).click();
   await page.locator(".detail .headline", { hasText: "PermissionError" }).waitFor();
 });

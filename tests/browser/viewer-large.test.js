@@ -148,7 +148,7 @@ pageTest("searches and filters a million lines", async ({ page, t }) => {
     await scrollTo(page, 0);
     assert.deepEqual(await texts(3), ["999 lines hidden", shown(1000), "999 lines hidden"]);
 
-    await page.getByLabel("Filter lines").fill("item 1000 ");
+    await page.getByLabel("Filter lines", { exact: true }).fill("item 1000 ");
     await button(page, "Exclude").click();
     await counted(page, "998 of 1,000,000 lines");
     await page.getByLabel("Context").fill("1");
