@@ -106,6 +106,16 @@ fn every_fixture_keeps_its_fingerprints_in_every_framing() {
     assert!(changed.is_empty(), "{}", changed.join("\n"));
 }
 
+#[test]
+fn every_fixture_keeps_its_fingerprints_when_it_is_quoted_by_indentation() {
+    let is_changed = |(name, text): &&(String, String)| {
+        let quoted: String = text.split_terminator('\n').map(|line| format!("    {line}\n")).collect();
+        let texts = [format!("It broke again, see the log:\n\n{quoted}"), quoted];
+        name.ends_with(".log") && texts.iter().any(|quoted| fingerprints(quoted) != fingerprints(text))
+    };
+    assert_eq!(FIXTURES.iter().filter(is_changed).map(|(name, _)| name).collect::<Vec<_>>(), [""; 0]);
+}
+
 proptest! {
     #![proptest_config(config(200))]
 

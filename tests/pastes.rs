@@ -332,3 +332,10 @@ fn a_step_with_no_name_gets_none_and_a_plain_pytest_run_gets_its_command() {
                ==== short test summary info ====\nFAILED t.py::test_total[it's] - assert 3 == 4\n";
     assert_eq!(failures(run)[0].command.as_deref(), Some(r"pytest 't.py::test_total[it'\''s]'"));
 }
+
+#[test]
+fn an_error_that_ends_a_paste_is_kept_beside_a_trace_that_the_job_outlived() {
+    let found = failures(&format!("{TRACEBACK}weighing the rice\nerror: the schema has no table named tills\n"));
+    assert_eq!(found.iter().map(|failure| failure.line).collect::<Vec<_>>(), [4, 6]);
+    assert_eq!(failures(&format!("{TRACEBACK}cleaning up\nerror: command failed\n")).len(), 1);
+}

@@ -142,7 +142,7 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
             is_provisional: false,
         });
     }
-    drop_weak_guesses(&mut judged, is_complaint || last <= PASTE_LINES);
+    drop_weak_guesses(&mut judged, is_complaint || last <= PASTE_LINES, last);
     judged
 }
 
@@ -220,7 +220,7 @@ fn command(ending: Option<&Ending>, step: Option<&JobStep>, line: u64) -> Option
 }
 
 /// Keeps a guess only as a real alternative to the best finding, and last words only where nothing else is known.
-fn drop_weak_guesses(judged: &mut Vec<Judged>, is_paste: bool) {
+fn drop_weak_guesses(judged: &mut Vec<Judged>, is_paste: bool, last: u64) {
     // Marks below a runner's own report are its summary, which only says the same again.
     let is_reported = |it: &&Judged| it.tolerance.is_none() && it.found.in_failed_test;
     if let Some((line, step)) = judged.iter().filter(is_reported).map(|it| (it.found.line, it.step.clone())).min() {
@@ -242,6 +242,12 @@ fn drop_weak_guesses(judged: &mut Vec<Judged>, is_paste: bool) {
     judged.retain(|it| {
         !is_guess(&it.found) || it.found.stream == 0 || failed_stream.is_none_or(|stream| stream == it.found.stream)
     });
+    // The job went on after all that was parsed, so that may not be what stopped it.
+    let parsed_end = judged.iter().filter(|it| !is_guess(&it.found)).map(|it| it.found.span.last).max();
+    let is_a_later_error = |Judged { found, .. }: &Judged| {
+        let says_why = found.strength == Strength::Message && !found.clues.only_wraps;
+        says_why && found.line == last && parsed_end.is_some_and(|end| end + 1 < found.line)
+    };
     judged.retain(|it| match (it.found.strength, best) {
         _ if !is_guess(&it.found) => true,
         (Strength::Verdict, _) => best.is_none() && Some(it.found.line) == innermost_verdict,
@@ -250,6 +256,7 @@ fn drop_weak_guesses(judged: &mut Vec<Judged>, is_paste: bool) {
                 true => {
                     line == it.found.line
                         || (it.score >= -best - PASTE_MARGIN && line.abs_diff(it.found.line) > APART_LINES)
+                        || (it.score >= -best - GUESS_MARGIN && is_a_later_error(it))
                 }
                 false => it.score >= -best - GUESS_MARGIN,
             };

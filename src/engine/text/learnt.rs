@@ -9,9 +9,16 @@ use crate::engine::pattern::pattern;
 const SAMPLE_LINES: usize = 400;
 const LONGEST_BYTES: usize = 120;
 
-/// The prefix, with `0` for any number and one space for any gap.
+/// Markdown and mails quote a log by indenting it so far.
+const QUOTING_MARGIN: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct LearntPrefix(Vec<u8>);
+pub(crate) enum LearntPrefix {
+    /// With `0` for any number and one space for any gap.
+    Shape(Vec<u8>),
+    /// So many spaces.
+    Margin(usize),
+}
 
 #[derive(Default)]
 struct Uses {
@@ -35,6 +42,9 @@ impl LearntPrefix {
     /// Something wraps the output if its mark stands before indented and plain lines alike, or before nearly all.
     pub fn of(first: At) -> Option<Self> {
         let sample = std::iter::once(first).chain(first.all_below()).take(SAMPLE_LINES);
+        if let Some(margin) = quoting_margin(&sample.clone().map(At::text).collect::<Vec<_>>()) {
+            return Some(Self::Margin(margin));
+        }
         let lines: Vec<&[u8]> = sample.map(|line| line.text().as_bytes()).filter(|text| !text.is_empty()).collect();
         let mut candidates: HashMap<Vec<u8>, Uses> = HashMap::new();
         for text in lines.iter().filter(|text| !text[0].is_ascii_whitespace()) {
@@ -58,18 +68,35 @@ impl LearntPrefix {
             .into_iter()
             .filter(wraps)
             .max_by_key(|(prefix, uses)| (uses.lines, prefix.len(), prefix.clone()));
-        best.map(|(prefix, _)| Self(prefix))
+        best.map(|(prefix, _)| Self::Shape(prefix))
     }
 
     /// How much of the text it takes, with the space after it.
     pub(super) fn length_in(&self, text: &[u8]) -> Option<usize> {
+        let wanted = match self {
+            Self::Shape(wanted) => wanted,
+            Self::Margin(spaces) => return text.get(..*spaces)?.iter().all(|byte| *byte == b' ').then_some(*spaces),
+        };
         let mut shape = shape(text);
-        self.0.iter().all(|wanted| shape.next().is_some_and(|(byte, _)| byte == *wanted)).then_some(())?;
+        wanted.iter().all(|wanted| shape.next().is_some_and(|(byte, _)| byte == *wanted)).then_some(())?;
         match shape.next() {
             None => Some(text.len()),
             Some((byte, at)) => (byte == b' ').then_some(at + 1),
         }
     }
+}
+
+/// The indentation of a log that is quoted by it: each paragraph is either indented, or someone's words around it.
+fn quoting_margin(lines: &[&str]) -> Option<usize> {
+    let indent = |line: &&str| line.len() - line.trim_start_matches(' ').len();
+    let is_remark = |line: &&str| {
+        line.starts_with(['#', '*'])
+            || pattern!(r"^[A-Z](?:[a-z' ][^:=/\[\]{}]*)?:?$").is_match(line)
+                && !pattern!(r"^(?:Err|Fail|Warn|Stack|Trace|Caused|Exce)").is_match(line)
+    };
+    let paragraphs = lines.split(|line| line.is_empty());
+    let quoted: Vec<usize> = paragraphs.filter(|lines| !lines.iter().all(is_remark)).flatten().map(indent).collect();
+    quoted.iter().copied().min().filter(|margin| *margin >= QUOTING_MARGIN && quoted.len() > 1)
 }
 
 /// Whether it is a tool's own way to start a line: a level, a place in the source, a list's mark or a count.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::text::Decoder;
 use crate::engine::{Options, analyze_with};
 use crate::limits::ISSUE_FAILURES;
 use crate::link;
@@ -41,10 +42,10 @@ impl Held {
         // Each block is read as it would be if it were pasted alone, so that it gets the same fingerprints.
         let (blocks, rest) = code_blocks(text);
         for block in blocks.iter().filter(|block| held.rules.is_empty() || !has_rule(block)).collect::<Vec<_>>() {
-            held.add_log(analyze_with("", block.as_bytes(), options), true);
+            held.add_log(analyze(block, options), true);
         }
         if !rest.trim().is_empty() {
-            held.add_log(analyze_with("", rest.as_bytes(), options), held.is_empty());
+            held.add_log(analyze(&rest, options), held.is_empty());
         }
         held
     }
@@ -71,6 +72,12 @@ impl Held {
         let (known, matches, duplicates, reasons) = Default::default();
         self.failures.push(Failure { known, matches, duplicates, reasons, novelty: None, tolerance: None, ..failure });
     }
+}
+
+/// Decoding also takes the text out of JSON records and test reports.
+fn analyze(text: &str, options: &Options) -> LogReport {
+    let mut bytes = text.as_bytes().to_vec();
+    Decoder::default().decode(&mut bytes, true).map(|_| analyze_with("", &bytes, options)).unwrap_or_default()
 }
 
 fn fingerprints(text: &str) -> impl Iterator<Item = &str> {

@@ -1,6 +1,6 @@
 //! Finds the issues that hold a failure, or one like it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Catalog;
 use crate::limits::{DUPLICATES, NEAR_MATCHES};
@@ -84,23 +84,26 @@ impl Index {
         let same = |place: &usize| Duplicate { closeness: Closeness::Same, ..self.issues[*place].clone() };
         let mut found: Vec<_> = named.iter().take(DUPLICATES).map(same).collect();
 
-        let most = found.len() + NEAR_MATCHES;
+        let (most, mut named) = (found.len() + NEAR_MATCHES, HashSet::<usize>::from_iter(named));
         for place in distinct(matched(&self.hinting, failure)) {
             if !named.contains(&place) && found.len() < most {
                 let differences = vec!["its rule matches, but looks only for common words".to_owned()];
                 found.push(Duplicate { differences, ..self.issues[place].clone() });
-                named.push(place);
+                named.insert(place);
             }
         }
         for (_, sample, reason) in self.near.find(failure) {
+            if found.len() == most {
+                break;
+            }
             let theirs = &self.samples[sample];
             let holders = &self.holding[&theirs.fingerprint];
             let best =
                 holders.iter().filter(|place| !named.contains(place)).min_by_key(|place| self.issues[**place].state);
-            if let Some(&place) = best.filter(|_| found.len() < most) {
+            if let Some(&place) = best {
                 let differences = [reason].into_iter().chain(differences(failure, theirs)).collect();
                 found.push(Duplicate { differences, ..self.issues[place].clone() });
-                named.push(place);
+                named.insert(place);
             }
         }
         found
@@ -112,15 +115,18 @@ fn matched(rules: &ByRule, failure: &Failure) -> impl Iterator<Item = usize> {
     found.filter_map(|found| rules.get(&(found.label.clone(), found.url.clone()))).flatten().copied()
 }
 
-/// Such as "type: KeyError here, IndexError there".
-fn differences<'f>(ours: &'f Failure, theirs: &'f Failure) -> impl Iterator<Item = String> {
-    let counted = |failure: &'f Failure| failure.key.iter().filter(|part| part.ignored.is_none());
-    let roles = distinct(counted(ours).chain(counted(theirs)).map(|part| &part.role));
-    roles.into_iter().filter_map(move |role| {
-        let [here, there] = [ours, theirs].map(|failure| {
-            let parts: Vec<_> = counted(failure).filter(|part| part.role == *role).map(|part| &*part.text).collect();
-            if parts.is_empty() { "none".to_owned() } else { format!("“{}”", parts.join(", ")) }
-        });
-        (here != there).then(|| format!("{role}: {} here, {} there", clip(&here, PART_CHARS), clip(&there, PART_CHARS)))
-    })
+/// Each part that both keys have and that differs, such as "type: KeyError here, IndexError there". Keys of two shapes
+/// are told apart by the other's headline.
+fn differences(ours: &Failure, theirs: &Failure) -> Vec<String> {
+    let parts = |failure: &Failure, role: &str| {
+        let counted = failure.key.iter().filter(|part| part.ignored.is_none() && part.role == role);
+        counted.map(|part| &*part.text).collect::<Vec<_>>().join(", ")
+    };
+    let differing = |role: &String| {
+        let [here, there] = [ours, theirs].map(|failure| parts(failure, role));
+        let (is_told, [here, there]) = (here != there, [here, there].map(|text| clip(&text, PART_CHARS)));
+        (is_told && !here.is_empty() && !there.is_empty()).then(|| format!("{role}: “{here}” here, “{there}” there"))
+    };
+    let found: Vec<_> = distinct(ours.key.iter().map(|part| &part.role)).into_iter().filter_map(differing).collect();
+    if found.is_empty() { vec![format!("there it is “{}”", clip(&theirs.headline, PART_CHARS))] } else { found }
 }
