@@ -110,7 +110,11 @@ fn every_fixture_keeps_its_fingerprints_in_every_framing() {
 fn every_fixture_keeps_its_fingerprints_when_it_is_quoted_by_indentation() {
     let is_changed = |(name, text): &&(String, String)| {
         let quoted: String = text.split_terminator('\n').map(|line| format!("    {line}\n")).collect();
-        let texts = [format!("It broke again, see the log:\n\n{quoted}"), quoted];
+        // Where a key would say nothing, the lines above the failure count, whoever wrote them.
+        let failures = analyze("", text.as_bytes()).failures;
+        let counts_lead_up = failures.iter().flat_map(|it| &it.key).any(|part| part.role == "this log's own ending");
+        let remark = if counts_lead_up { "" } else { "It broke again, see the log:\n\n" };
+        let texts = [format!("{remark}{quoted}"), quoted];
         name.ends_with(".log") && texts.iter().any(|quoted| fingerprints(quoted) != fingerprints(text))
     };
     assert_eq!(FIXTURES.iter().filter(is_changed).map(|(name, _)| name).collect::<Vec<_>>(), [""; 0]);

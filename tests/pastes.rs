@@ -339,3 +339,53 @@ fn an_error_that_ends_a_paste_is_kept_beside_a_trace_that_the_job_outlived() {
     assert_eq!(found.iter().map(|failure| failure.line).collect::<Vec<_>>(), [4, 6]);
     assert_eq!(failures(&format!("{TRACEBACK}cleaning up\nerror: command failed\n")).len(), 1);
 }
+
+#[test]
+fn a_message_whose_first_line_says_nothing_goes_on_below() {
+    let python = |error: &str| {
+        format!("Traceback (most recent call last):\n  File \"till.py\", line 8, in total\n    check(cart)\n{error}\n")
+    };
+    assert_titles(&[
+        (
+            &python("pydantic_core.ValidationError: 1 validation error for Pot\nheat\n  Field required [type=missing]"),
+            Kind::Exception,
+            "ValidationError: 1 validation error for Pot: heat: Field required, in total",
+        ),
+        (
+            &python("AssertionError: \nArrays are not equal\n"),
+            Kind::Assertion,
+            "AssertionError: Arrays are not equal, in total",
+        ),
+        (
+            "ZodError: [\n  {\n    \"code\": \"invalid_type\",\n    \"message\": \"Required\"\n  }\n]\n    at total (/shop/till.js:1:52)\n",
+            Kind::Exception,
+            "ZodError: Required, in total",
+        ),
+    ]);
+}
+
+#[test]
+fn a_tool_that_rejects_the_source_gives_a_build_failure() {
+    assert_titles(&[
+        (
+            "a.y:2.4-8: error: symbol ‘lid’ has no rules\n    2 | a: lid;\n      |    ^~~\n",
+            Kind::Build,
+            "a.y:2.4-8: error: symbol ‘lid’ has no rules",
+        ),
+        (
+            "Error: Undefined variable.\n  ╷\n1 │ a{color:$glaze}\n  │         ^^^^^^\n  ╵\n",
+            Kind::Build,
+            "Error: Undefined variable.",
+        ),
+        (
+            "ERROR in ./src/a.js 1:0-26\nModule not found: Error: Can't resolve './lid' in '/shop/src'\n",
+            Kind::Build,
+            "Can't resolve './lid', in a.js",
+        ),
+        (
+            "SyntaxError: Missing semicolon. (1:11)\n    at constructor (/shop/node_modules/@babel/parser/lib/index.js:369:19)\n",
+            Kind::Build,
+            "SyntaxError: Missing semicolon. (1:11), in constructor",
+        ),
+    ]);
+}

@@ -8,6 +8,7 @@ use crate::limits::HEADLINE_CHARS;
 use crate::report::{Cause, Confidence, Kind};
 
 const TEST_CHARS: usize = 90;
+const TELLING_WORDS: usize = 4;
 const PLACE_CHARS: usize = 60;
 
 pub(crate) fn headline(cause: &Cause, confidence: Confidence) -> String {
@@ -26,7 +27,8 @@ pub(crate) fn headline(cause: &Cause, confidence: Confidence) -> String {
         _ => match place(cause) {
             Some(place) => {
                 let place = format!(" in {}", clip(&place, PLACE_CHARS));
-                let statement = shorten(statement.trim_end_matches('.'), HEADLINE_CHARS - place.chars().count() - 1);
+                let statement =
+                    shorten(statement.trim_end_matches(['.', ':']), HEADLINE_CHARS - place.chars().count() - 1);
                 // After a sentence of the log's own, a bare "in" would read as part of it.
                 if cause.message.is_empty() { statement + &place } else { format!("{statement},{place}") }
             }
@@ -73,8 +75,10 @@ fn place(cause: &Cause) -> Option<String> {
     } else {
         &[Origin::Own, Origin::Entry]
     };
-    let function =
-        first(own).or_else(|| first(&[Origin::Utility, Origin::Library])).map(|frame| short_function(&frame.function));
+    // Beside a sentence that says what is wrong, a function deep in someone else's package adds nothing.
+    let is_told = cause.kind == Kind::Exception && cause.message.split(' ').count() >= TELLING_WORDS;
+    let others: &[Origin] = if is_told { &[Origin::Utility] } else { &[Origin::Utility, Origin::Library] };
+    let function = first(own).or_else(|| first(others)).map(|frame| short_function(&frame.function));
     let file =
         || cause.location.as_ref().map(|place| file_name(&place.file)).filter(|file| !cause.message.contains(file));
     function.filter(|name| !name.starts_with('<')).or_else(file)

@@ -1,9 +1,12 @@
-//! Errors of JavaScript's build tools that have a layout of their own: esbuild, Next.js and Biome.
+//! Errors of JavaScript's build tools that have a layout of their own: esbuild, webpack, Next.js and Biome.
 //!
 //! ```text
 //! ✘ [ERROR] Could not resolve "./price-list.js"
 //!
 //!     src/till.js:2:23:
+//!
+//! ERROR in ./src/till.js 2:0-31
+//! Module not found: Error: Can't resolve 'barcodes' in '/shop/src'
 //!
 //! ./app/page.tsx:6:27
 //! Type error: Argument of type 'string' is not assignable to parameter of type 'number'.
@@ -15,12 +18,15 @@
 
 use super::diagnostic;
 use crate::engine::detect::{Detector, Events};
-use crate::engine::finding::{Found, parse_location};
+use crate::engine::finding::{Found, location, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["✘", "Type error: ", "━━━"], read };
+pub(super) const DETECTOR: Detector = Detector {
+    triggers: &["✘", "Type error: ", "━━━", "Module not found", "Module build failed", "Module parse failed"],
+    read,
+};
 
 const BLOCK_LINES: usize = 12;
 
@@ -35,6 +41,8 @@ fn read(at: At, out: &mut Events) {
         let place = place(at.next_filled());
         let kind = if place.is_some() { Kind::Build } else { Kind::Unknown };
         diagnostic::report(at, Found::new(at, "esbuild", kind, message).location(place).details(block), out);
+    } else if let Some(found) = webpack(at) {
+        diagnostic::report(at, found, out);
     } else if let Some((message, place)) = text.strip_prefix("Type error: ").zip(place(at.previous())) {
         let found = Found::new(at, "next.js", Kind::Build, message).location(Some(place));
         diagnostic::report(at, found.details(at.previous()).details(block), out);
@@ -53,4 +61,25 @@ fn read(at: At, out: &mut Events) {
             None => out.skip(at, end),
         }
     }
+}
+
+/// Next.js names the file without `ERROR in`. A loader's own error stands on the line after webpack's.
+fn webpack(at: At) -> Option<Found> {
+    let said = pattern!(r"^Module (?:not found: (?:Error: )?|parse failed: |build failed(?: \(.*\))?: ?)(.*)")
+        .group(at.trimmed())?;
+    let heading = at.previous()?;
+    let named = pattern!(r"^(?:ERROR(?:\[\w+\])? in |\./)(\S+?)(?:[ :](\d+)(?::(\d+))?\S*)?(?: \(.*\))?$");
+    let [file, line, column] = named.groups(heading.trimmed())?;
+    let stated = if said.is_empty() { at.next_filled()? } else { at };
+    let message = pattern!(r" in '[^']*'$").replace(if said.is_empty() { stated.trimmed() } else { said }, "");
+    let is_package = pattern!(r"^Can't resolve '[^./]").is_match(&message);
+    let found = Found::new(stated, "webpack", if is_package { Kind::Dependency } else { Kind::Build }, &message);
+    let rest = stated.until(|line| line.is_blank());
+    Some(
+        found
+            .location(location(file, line, column))
+            .details([heading, at])
+            .details(rest.clone().take(3))
+            .reaching(rest.last()),
+    )
 }

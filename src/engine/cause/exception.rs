@@ -6,6 +6,9 @@ use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
 
+/// How far under an exception the rest of its message is looked for.
+const CONTINUED_LINES: usize = 16;
+
 /// An exception that a program may have caught and logged.
 ///
 /// One that an assertion library threw is a wrong value if a test made the check, and else a failed assertion.
@@ -26,8 +29,28 @@ pub(crate) fn exception(at: At, tool: &str, class: &str, message: &str, stack: S
     } else if pattern!(r"(?:^|[.:])Timeout(?:Error|Exception)$").is_match(class) {
         found.cause.kind = Kind::Timeout;
     }
+    if let Some(whole) = continued(at, message) {
+        found.message_opening = Some(std::mem::take(&mut found.cause.message));
+        found = found.message(&whole);
+    }
     found.is_warning = is_logged_as_warning(at);
     found
+}
+
+/// What the lines below say, if the message's first line only opens a list, counts errors or is empty.
+fn continued(at: At, message: &str) -> Option<String> {
+    let below = at.below().take(CONTINUED_LINES).map(|line| line.trimmed().trim_start_matches("E ").trim_start());
+    let mut below = below.take_while(|text| !text.is_empty() && !text.starts_with("at "));
+    if matches!(message, "[" | "{") {
+        below.find_map(|text| pattern!(r#"^"?message"?: ["'](.+)["'],?$"#).group(text)).map(str::to_owned)
+    } else if pattern!(r"^\d+ (?:\w+ )?errors? (?:for|in) \S+$").is_match(message) {
+        let (subject, said) = (below.next()?, below.next()?);
+        Some(format!("{message}: {subject}: {}", said.split(" [").next()?))
+    } else if message.is_empty() && at.text().ends_with("AssertionError:") {
+        below.next().filter(|text| pattern!(r"^[A-Z][a-z]+ [a-z]").is_match(text)).map(str::to_owned)
+    } else {
+        None
+    }
 }
 
 /// Loggers put their level before an exception, or on the line above it.

@@ -132,10 +132,19 @@ pub(crate) fn error(lines: &[At], class: &str, message: &str, stack: Stack) -> F
     } else if class.contains("Assert") || is_matcher(message) || more.first().is_some_and(|text| is_matcher(text)) {
         return check(lines, message, &more, stack).details(details);
     } else {
-        let found = exception(at, "javascript", class, message, stack);
+        let mut found = exception(at, "javascript", class, message, stack);
+        found.worded_kind = is_a_compilers(&found.cause.frames).then_some(Kind::Build);
         return found.details(details.take_while(|line| frames.last().is_none_or(|last| line.number < *last)));
     };
     found.details(details.take(MESSAGE_LINES)).reaching(stack.end)
+}
+
+/// These tools throw to reject the source that they were given.
+fn is_a_compilers(frames: &[Frame]) -> bool {
+    let compiler = pattern!(
+        r"node_modules.(?:@babel.parser|@swc|@vue.compiler\S*?|acorn|rollup|postcss|sass|less|terser|svelte)[/\\]"
+    );
+    frames.first().and_then(|top| top.location.as_ref()).is_some_and(|place| compiler.is_match(&place.file))
 }
 
 /// A failed `expect` or `assert`: a wrong value in a test, or else an assertion in the program.

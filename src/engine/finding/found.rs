@@ -39,6 +39,8 @@ pub(crate) struct Found {
     pub test: Option<TestId>,
     /// The kind as its wording tells it, once that has been asked. The cause keeps the kind that its format gave it.
     pub worded_kind: Option<Kind>,
+    /// The first line of the message, if the cause has more of it.
+    pub message_opening: Option<String>,
     pub strength: Strength,
     pub confidence: Confidence,
     pub line: u64,
@@ -106,6 +108,7 @@ impl Found {
             cause: Cause { kind, tool: tool.to_owned(), message, ..Cause::default() },
             test: None,
             worded_kind: None,
+            message_opening: None,
             strength: Strength::Fatal,
             confidence: Confidence::Parsed,
             line: line.line,

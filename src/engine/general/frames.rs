@@ -24,7 +24,10 @@ pub(crate) fn frame(text: &str) -> Option<Frame> {
     let beside = place.replace(rest, " ");
     // A compiler puts its message after the place.
     let after = place.find(rest).map_or("", |found| &rest[found.end..]);
-    if start == 0 && pattern!(r"^\)?: +\S").is_match(after) && !pattern!(r"^\)?: +(?:0x\w+ )?in ").is_match(after) {
+    if start == 0
+        && pattern!(r"^(?:[.-]\d+)*\)?: +\S").is_match(after)
+        && !pattern!(r"^\)?: +(?:0x\w+ )?in ").is_match(after)
+    {
         return None;
     }
     let noise = pattern!(
@@ -83,7 +86,13 @@ mod tests {
             let frame = frame(text).unwrap_or_else(|| panic!("{text} is a frame"));
             assert_eq!((frame.function.as_str(), frame.location.unwrap().file.as_str()), (function, file));
         }
-        for text in ["cart.go:9:2: undefined", "see cart.c:3 for the reason", "Error: cart.c:3", "3 shelves at 0x10"] {
+        for text in [
+            "cart.go:9:2: undefined",
+            "cart.y:2.4-8: error",
+            "see cart.c:3 for the reason",
+            "Error: cart.c:3",
+            "3 shelves at 0x10",
+        ] {
             assert_eq!(frame(text), None, "{text}");
         }
     }

@@ -64,8 +64,8 @@ fn statement(at: At) -> String {
 
 fn said(line: At) -> String {
     let record = Record::of(line).map(|record| record.message).filter(|message| !message.is_empty());
-    // Colour codes whose escape byte was lost in copying, and marks that only draw the eye.
-    let litter = pattern!(r"(?:�|␛)?\[\d[\d;]*m|^(?:×|✗|✘|✖|❌|⨯|🚨)+ +");
+    // Colour codes whose escape byte was lost in copying, marks that only draw the eye, and nginx's process ids.
+    let litter = pattern!(r"(?:�|␛)?\[\d[\d;]*m|^(?:×|✗|✘|✖|❌|⨯|🚨)+ +|^\d+#\d+: (?:\*\d+ )?");
     litter.replace(record.as_deref().unwrap_or(line.trimmed()), "").trim().to_owned()
 }
 
@@ -88,9 +88,18 @@ pub(crate) fn offered(mut found: Found, last: u64, work: Option<Kind>) -> Found 
         found.clues.only_wraps = found.cause.kind != Kind::Test && words::only_wraps(&found.cause.message);
     }
     if found.cause.kind == Kind::Unknown {
-        found.worded_kind = Some(kind::of_guess(&found.cause, work));
+        found.worded_kind = Some(match kind::of_guess(&found.cause, work) {
+            Kind::Unknown | Kind::Exception if points_into_source(&found) => Kind::Build,
+            kind => kind,
+        });
     }
     found
+}
+
+/// A compiler quotes the source with a mark under the place, and has no stack to show.
+fn points_into_source(found: &Found) -> bool {
+    let pointer = pattern!(r"^\s*(?:\||│)\s*(?:[~^]*\^[~^]*|1)$");
+    found.cause.frames.len() < 2 && found.evidence.iter().any(|line| pointer.is_match(&line.text))
 }
 
 /// Takes a mark's line for a test's name, and the first error under it for the reason.

@@ -27,6 +27,7 @@ const NEWER_TOOLS: &[&str] = &[
     "terraform",
     "tombstone",
     "v8",
+    "webpack",
     "windows",
     "zig",
 ];
@@ -39,6 +40,7 @@ pub(crate) fn former(found: &Found, key: &[KeyPart]) -> Vec<String> {
             || found.strength == Strength::Verdict
             || NEWER_TOOLS.contains(&&*found.cause.tool)))
     .then(|| Cause { message: line.to_owned(), ..Cause::default() });
+    let opening = found.message_opening.clone().map(|message| Cause { message, ..found.cause.clone() });
     // Its keys went by the kind as worded.
     let unnamed = (found.cause.tool == "signal").then(|| Cause { message: String::new(), ..found.cause.clone() });
     let worded = found.worded_kind.map(|kind| Cause { kind, ..found.cause.clone() });
@@ -47,7 +49,9 @@ pub(crate) fn former(found: &Found, key: &[KeyPart]) -> Vec<String> {
     let ending = key.iter().filter(|part| part.role == OWN_ENDING);
     let mut all = vec![of(key)];
     for cause in
-        [Some(cause), Some(&found.cause), relocated.as_ref(), unnamed.as_ref(), guess.as_ref()].into_iter().flatten()
+        [Some(cause), Some(&found.cause), relocated.as_ref(), unnamed.as_ref(), opening.as_ref(), guess.as_ref()]
+            .into_iter()
+            .flatten()
     {
         let mut key = recipe::key(&super::key::without_secrets(cause));
         key.extend(ending.clone().cloned());
