@@ -1,7 +1,8 @@
-// Makes the pictures in the README, docs/guide.md and docs/sharing.md from the built site: node scripts/pictures.js
+// Makes the pictures in the README and in the guide, sharing and rules pages of docs/ from the built site: node scripts/pictures.js
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { chooseFiles, clipboard, launch, openExample, ROOT, serveSite, visit } from "../tests/browser/harness.js";
+import { chooseFiles, clipboard, launch, openExample, paste, ROOT, serveSite, visit } from "../tests/browser/harness.js";
+import { goTo } from "../tests/browser/viewer-moves.js";
 
 const FIXTURES = path.join(ROOT, "tests/fixtures/logs");
 /** Logs of many tools, as a large project's red jobs would be. */
@@ -48,6 +49,13 @@ try {
   const queue = await open(site.url, { viewport: { width: 1440, height: 900 }, colorScheme: "dark" });
   await chooseFiles(queue, MORNING);
   await picture("queue", queue);
+
+  const teaching = await open(site.url, { viewport: { width: 1200, height: 900 } });
+  await paste(teaching, "firing 3 pots\nkiln: shelf.kiln(21) rejected: the shelf is full\ncooling\nkiln: lid.kiln(3) rejected: no hinge\n");
+  await goTo(teaching, 2);
+  await teaching.getByRole("button", { name: "Teach…" }).click();
+  await teaching.getByText("line 4 · lid.kiln:3").waitFor();
+  await picture("teach", teaching, "dialog[open]");
 } finally {
   site.close();
   await browser.close();

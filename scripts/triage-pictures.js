@@ -1,4 +1,4 @@
-// Makes the pictures in docs/triage.md from the built site: node scripts/triage-pictures.js
+// Makes the pictures in docs/triage.md and docs/duplicates.md from the built site: node scripts/triage-pictures.js
 import path from "node:path";
 import { ROOT, chooseFiles, launch, serveSite, settled, visit } from "../tests/browser/harness.js";
 import { KERNEL, LOCKED, REFUSED, TIMEOUT, job, thirtyJobs } from "../tests/browser/triage-logs.js";
@@ -68,6 +68,31 @@ try {
     await page.locator(".caught").first().waitFor();
     return page.getByRole("dialog");
   });
+
+  await picture("trends", async (page) => {
+    const runs = Array.from({ length: 14 }, (_, run) => {
+      const failures = [...([6, 9, 11, 12, 13].includes(run) ? [TIMEOUT] : []), ...(run % 5 === 0 ? [KERNEL] : []), ...(run < 2 ? [LOCKED] : [])];
+      return [`nightly-${run + 1}.log`, job({ run: run + 1, daysAgo: 14 - run, failures })];
+    });
+    await chooseFiles(page, Object.fromEntries(runs));
+    await page.getByRole("button", { name: "Over time…" }).click();
+    await page.locator(".trend").first().waitFor();
+    return page.getByRole("dialog");
+  });
+
+  await picture("duplicates", async (page) => {
+    const issues = [
+      { number: 212, state: "closed", title: "The sync test times out" },
+      { number: 348, state: "open", title: "Nightly is red again" },
+    ].map((issue) => ({ ...issue, url: `https://example.com/issues/${issue.number}`, body: job({ failures: [TIMEOUT] }) }));
+    await page.getByRole("button", { name: "Known issues" }).click();
+    await page.getByLabel("Add from a file…").setInputFiles({ name: "issues.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(issues)) });
+    await page.getByText("Loaded 2 issues").waitFor();
+    await page.keyboard.press("Escape");
+    await chooseFiles(page, { "linux.log": job({ run: 2, failures: [TIMEOUT] }) });
+    await page.locator(".duplicate").first().waitFor();
+    return page.locator(".failure.open");
+  }, { width: 1850, height: 800 });
 } finally {
   site.close();
   await browser.close();
