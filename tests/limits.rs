@@ -16,6 +16,8 @@ fn the_manual_gives_each_limit_its_value() {
         LINK_WHOLE_CHARS as u64,
         SHARED_WHOLE_BYTES,
         COPY_BYTES,
+        TRIAGE_FILE_BYTES as u64,
+        TOOL_RULE_BYTES as u64,
         HISTORY_LOGS as u64,
     ];
     let value = |row: &str| {

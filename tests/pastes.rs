@@ -389,3 +389,92 @@ fn a_tool_that_rejects_the_source_gives_a_build_failure() {
         ),
     ]);
 }
+
+#[test]
+fn source_and_hoped_for_output_lose_to_the_real_output() {
+    let real = "```\nError: the drawer is jammed\n```\n\n";
+    let title = "Error: the drawer is jammed";
+    assert_titles(&[
+        (&format!("```lua\nerror(\"ERROR: no such file or directory\")\n```\n\n{real}"), Kind::Unknown, title),
+        (&format!("{real}### Expected behavior\n\n```\nError: the key is not valid\n```\n"), Kind::Unknown, title),
+        ("```python\nError: the drawer is jammed\n```\n", Kind::Unknown, title),
+    ]);
+}
+
+#[test]
+fn a_heading_takes_its_reason_from_below() {
+    assert_titles(&[
+        (
+            "Resolving dependencies...\n\n[SolverProblemError]\nBecause till depends on scale (2.0) which needs dial (<1), dial is required.\n",
+            Kind::Dependency,
+            "SolverProblemError: Because till depends on scale (2.0) which needs dial (<1), dial is required.",
+        ),
+        (
+            "Solving environment: failed\n\nResolvePackageNotFound:\n  - scale==1.9\n",
+            Kind::Dependency,
+            "ResolvePackageNotFound: scale==1.9",
+        ),
+        (
+            "cabal: Could not resolve dependencies:\ntrying: till-1.0 (user goal)\nrejecting: scale-2.0 (conflict: till => scale<2)\n",
+            Kind::Dependency,
+            "cabal: Could not resolve dependencies: rejecting: scale-2.0 (conflict: till => scale<2)",
+        ),
+        (
+            "Error:Execution failed for task ':till:merge'.\n> Two files are both called price.xml\n",
+            Kind::Build,
+            "Two files are both called price.xml",
+        ),
+        (
+            "Execution error (ArithmeticException) at shop.till/share (till.clj:4).\nDivide by zero\n",
+            Kind::Exception,
+            "ArithmeticException: Divide by zero, in share",
+        ),
+        (
+            "Syntax error compiling at (shop/till.clj:4:3).\nUnable to resolve symbol: price in this context\n",
+            Kind::Build,
+            "Unable to resolve symbol: price in this context, in till.clj",
+        ),
+        (
+            "  × Failed to build `test-till`\n  ╰─▶ Call to `backend.build` failed (exit code: 1)\n\n      Error: Expected a module at `till`\n",
+            Kind::Build,
+            "Error: Expected a module at `till`",
+        ),
+    ]);
+}
+
+#[test]
+fn local_times_loggers_and_bars_are_peeled() {
+    for prefix in [
+        "1/31/2026 9:44:06 PM ",
+        "31.01.2026 21:44:06 ",
+        "31-Jan-2026 21:44:06.512 ",
+        "9:44:06 PM: ",
+        "10:44:06 PM: ",
+        "21:44:06.512 [ERROR] [org.gradle.api.Task] ",
+        "| ",
+    ] {
+        let text: String = TRACEBACK.lines().map(|line| format!("{prefix}{line}\n")).collect();
+        assert_titles(&[(&text, Kind::Exception, ITS_TITLE)]);
+    }
+}
+
+#[test]
+fn a_check_is_read_without_the_result_around_it() {
+    assert_titles(&[
+        (
+            "=== RUN   TestTotal\n    till_test.go:9: \n        \tError Trace:\ttill_test.go:9\n        \tError:      \tShould be true\n",
+            Kind::Test,
+            "TestTotal: Should be true",
+        ),
+        (
+            "  1) Till adds up\n     Got 0 failures and 2 other errors:\n\n     1.1) Failure/Error: till.total\n\n          KeyError:\n            key not found\n",
+            Kind::Exception,
+            "KeyError: key not found",
+        ),
+        (
+            "till.nim(14, 1) Error: undeclared identifier: 'price'\n",
+            Kind::Build,
+            "undeclared identifier: 'price', in till.nim",
+        ),
+    ]);
+}

@@ -46,7 +46,7 @@ pub(crate) fn headline(cause: &Cause, confidence: Confidence) -> String {
 }
 
 fn statement(cause: &Cause) -> String {
-    let message = pattern!(r#"(^|[\s'"(])(?:[A-Za-z]:)?(?:[/\\][\w.@+-]+){3,}[/\\]([\w.@+-]+)"#)
+    let message = pattern!(r#"(^|[\s'"(])(?:file://)?(?:/?[A-Za-z]:)?(?:[/\\][\w.@+-]+){3,}[/\\]([\w.@+-]+)"#)
         .replace(&cause.message, "$1…/$2");
     let class = cause.class.as_deref().unwrap_or_default();
     let class = if class.contains(' ') { class } else { class.rsplit('.').next().unwrap_or(class) };

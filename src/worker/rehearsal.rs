@@ -8,6 +8,7 @@ use web_sys::File;
 
 use super::{Call, Load, Worker, sources, triage};
 use crate::engine;
+use crate::engine::redact::Survey;
 use crate::protocol::logs::{LogStatus, Rehearse, Snapshot};
 use crate::protocol::sources::Input;
 use crate::protocol::{Handle, Problem};
@@ -17,6 +18,7 @@ use crate::workspace::InputId;
 impl Handle<Rehearse> for Call {
     async fn handle(&self, _: Rehearse) -> Result<Snapshot, Problem> {
         engine::warm_up();
+        Survey::warm_up();
         let scratch = Rc::new(Worker { is_mute: true, ..Worker::default() });
         let sample = File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(engine::SAMPLE)), "sample");
         scratch.logs.arrangement.borrow_mut().inputs.push(InputId::default());

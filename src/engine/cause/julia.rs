@@ -12,6 +12,7 @@ use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Stack, Strength, parse_location};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
+use crate::report::Kind;
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Stacktrace:"], read };
 
@@ -38,6 +39,8 @@ fn read(at: At, out: &mut Events) {
         );
     }
     if !stack.is_empty() {
-        out.cause(at, exception(stated, "julia", class, message, stack).strength(Strength::Fatal));
+        let mut found = exception(stated, "julia", class, message, stack).strength(Strength::Fatal);
+        found.worded_kind = (class == "ParseError" || message.starts_with("syntax: ")).then_some(Kind::Build);
+        out.cause(at, found);
     }
 }

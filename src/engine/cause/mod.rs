@@ -5,6 +5,7 @@ mod apple;
 mod assertion;
 mod browser;
 mod bundler;
+mod clojure;
 mod dart;
 pub(super) mod diagnostic;
 mod diff;
@@ -89,6 +90,7 @@ pub(super) const TOOLS: &[Detector] = &[
     // Exceptions
     python::DETECTOR,
     dart::DETECTOR,
+    clojure::DETECTOR,
     jvm::DETECTOR,
     dotnet::DETECTOR,
     javascript::DETECTOR,

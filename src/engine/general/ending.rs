@@ -54,7 +54,7 @@ pub(crate) fn read_ending(last: At, first: u64, parsed: impl Fn(u64) -> Option<S
         true => prose::settings(&lines, last.number <= reach as u64),
         false => vec![Setting::Bare; lines.len()],
     };
-    let is_written_up = settings.contains(&Setting::Quoted);
+    let is_written_up = settings.contains(&Setting::Quoted) || settings.contains(&Setting::Shown);
     lines.truncate(if is_written_up { reach } else { LINES });
     lines.retain(|line| line.number >= first);
 

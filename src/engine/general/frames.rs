@@ -17,13 +17,12 @@ pub(crate) fn frame(text: &str) -> Option<Frame> {
         pattern!(r"^(?:(?:#\d+|\[\d+\]|\d+[:.)]?|-|at|from|in|by|@|(?i:called (?:from|at)|raised (?:at|by)))\s+)+");
     let start = marker.find(text).map_or(0, |marker| marker.end);
     let place = pattern!(
-        r#"((?:[a-z]+://?|[A-Z]:)?[^\s:()\[\]@"'`]*\.[A-Za-z]\w*)(?:\W? ?[:(]|\W{1,3}line )(\d+)(?:[:,](\d+))?"#
+        r#"((?:[a-z]+://?|[A-Z]:)?[^\s:()\[\]@"'`]*\.[A-Za-z]\w*)(?:\W? ?[:(]|\W{1,3}line )(\d+)\b(?:[:,](\d+))?"#
     );
     let rest = &text[start..];
-    let [file, line, column] = place.groups(rest).unwrap_or_default();
-    let beside = place.replace(rest, " ");
+    let found = place.find(rest);
     // A compiler puts its message after the place.
-    let after = place.find(rest).map_or("", |found| &rest[found.end..]);
+    let after = found.clone().map_or("", |found| &rest[found.end..]);
     if start == 0
         && pattern!(r"^(?:[.-]\d+)*\)?: +\S").is_match(after)
         && !pattern!(r"^\)?: +(?:0x\w+ )?in ").is_match(after)
@@ -33,6 +32,9 @@ pub(crate) fn frame(text: &str) -> Option<Frame> {
     let noise = pattern!(
         r"\([^()]*\)|\[[^\[\]]*\]|\b0x\w+(?:/0x\w+)?|\b(?:at|in|from|file|function|line|characters [\d-]+)\b|\+ ?\d*|[@,()]"
     );
+    let [file, line, column] = found.clone().and_then(|found| place.groups(&rest[found])).unwrap_or_default();
+    let before = found.map_or(rest, |found| &rest[..found.start]);
+    let beside = format!("{before} {}", place.replace(after, " "));
     let beside = noise.replace(&beside, " ");
     let words: Vec<&str> = beside.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).collect();
     let has_address = start > 0 && pattern!(r"^(?:\S+\s+)?0x[0-9a-fA-F]{4}").is_match(rest);
@@ -92,6 +94,7 @@ mod tests {
             "see cart.c:3 for the reason",
             "Error: cart.c:3",
             "3 shelves at 0x10",
+            "/cart.html (19ms)",
         ] {
             assert_eq!(frame(text), None, "{text}");
         }

@@ -38,8 +38,10 @@ pub(crate) fn guess(at: At, strength: Strength) -> Found {
 /// What the line says, without a logger's fields, and with the cause that it leads up to.
 fn statement(at: At) -> String {
     let said = said(at);
+    let class = pattern!(r"^\[?(?:\w+[.\\])*([A-Z]\w+(?:Error|Exception))\]?$").group(&said);
+    let said = class.map_or(said.clone(), |class| format!("{class}:"));
     let is_heading = said.ends_with([':', ',']) || said.len() < 12;
-    let is_link = |line: &At| pattern!(r"^(?:(?i:cause|caused by|reason):|╰|└)").is_match(line.trimmed());
+    let is_link = |line: &At| pattern!(r"^(?:(?i:cause|caused by|reason):|├─▶|╰|└)").is_match(line.trimmed());
     let cause = at.next_filled().and_then(|next| match next.trimmed() {
         // Each cause is listed under the one that it explains.
         "Caused by:" => {
@@ -52,20 +54,25 @@ fn statement(at: At) -> String {
             causes.filter(is_said).filter(|line| !words::only_wraps(line.trimmed())).last()
         }
         _ if is_link(&next) => next.below().take_while(is_link).last().or(Some(next)),
-        _ if is_heading || (next.indent() > at.indent() && words::only_wraps(&said)) => {
-            Some(next).filter(|&line| sort_of(line).strength().is_some())
+        _ if is_heading || (words::only_wraps(&said) && (next.indent() > at.indent() || words::is_mention(next))) => {
+            // A solver lists what it tried before the conflict.
+            let paragraph = std::iter::once(next).chain(next.until(At::is_blank)).take(REASON_LINES + 1);
+            let mut paragraph = paragraph.map_while(|line| Some((line, sort_of(line).strength()?)));
+            let (first, strength) = paragraph.next()?;
+            let later = paragraph.find(|(line, _)| line.text().contains("conflict") && strength < Strength::Mention);
+            Some(later.map_or(first, |(line, _)| line))
         }
         _ => None,
     });
     let Some(cause) = cause.map(self::said) else { return said };
-    let cause = pattern!(r"^(?:(?i:cause|caused by|reason): |(?:╰|└|─|▶|>| )+|\d+: )").replace(&cause, "");
+    let cause = pattern!(r"^(?:(?i:cause|caused by|reason): |(?:├|╰|└|─|▶|>| )+|- |\d+: )").replace(&cause, "");
     if is_heading { format!("{said} {cause}") } else { format!("{}: {cause}", said.trim_end_matches('.')) }
 }
 
 fn said(line: At) -> String {
     let record = Record::of(line).map(|record| record.message).filter(|message| !message.is_empty());
     // Colour codes whose escape byte was lost in copying, marks that only draw the eye, and nginx's process ids.
-    let litter = pattern!(r"(?:�|␛)?\[\d[\d;]*m|^(?:×|✗|✘|✖|❌|⨯|🚨)+ +|^\d+#\d+: (?:\*\d+ )?");
+    let litter = pattern!(r"(?:�|␛)?\[\d[\d;]*m|^(?:×|✗|✘|✖|❌|⨯|🚨)+ +|^\d+#\d+: (?:\*\d+ )?|^(?:\[!\] )+");
     litter.replace(record.as_deref().unwrap_or(line.trimmed()), "").trim().to_owned()
 }
 

@@ -3,6 +3,7 @@
 use super::prose::Setting;
 use super::words::{LineSort, ends_well};
 use crate::engine::finding::Strength;
+use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 
 /// Longer output with no word of a person's around it is a whole log, not a fragment that someone picked.
@@ -30,6 +31,11 @@ pub(super) fn weakest_guess(lines: &[(At, Setting, LineSort)]) -> Strength {
         .any(|(line, ..)| ends_well(*line));
     let is_routine = output.first().is_none_or(|(.., sort)| *sort == LineSort::Harmless)
         && 2 * output.iter().filter(|(.., sort)| *sort == LineSort::Harmless).count() >= output.len();
+    let has_failed = output.iter().any(|(line, _, sort)| {
+        *sort == LineSort::LastWords
+            && pattern!(r"(?i)\bexit(?:ed with)? (?:code|status)\W+[1-9]").is_match(line.trimmed())
+    });
+    let is_routine = is_routine && !has_failed;
     let is_answer =
         output.len() <= ANSWER_LINES && output.first().is_some_and(|(line, ..)| is_sentence(line.trimmed()));
     match (is_written_up, has_ended_well || is_routine) {

@@ -7,6 +7,8 @@ use crate::engine::text::At;
 pub(super) enum Setting {
     /// Set off as output: in a code block, or marked as code.
     Quoted,
+    /// Set off, but as source code, or as the output that its writer had hoped for.
+    Shown,
     /// Not set off, but it may well be output.
     Bare,
     Prose,
@@ -16,23 +18,33 @@ pub(super) enum Setting {
 pub(super) fn settings(lines: &[At], reach_the_top: bool) -> Vec<Setting> {
     let is_document = lines.iter().any(|&line| is_fence(line) || is_heading(line));
     let mut open = (!reach_the_top && lines.iter().filter(|&&line| is_fence(line)).count() % 2 == 1).then_some(3);
+    let (mut is_source, mut is_hoped_for) = (false, false);
     let settings = lines.iter().rev().map(|&line| {
         let marks = line.trimmed().bytes().take_while(|byte| *byte == b'`').count();
         match open {
-            None if is_fence(line) => open = Some(marks),
+            None if is_fence(line) => (open, is_source) = (Some(marks), names_a_language(line)),
             // A fence that was never closed ends where the template goes on.
             Some(_) if is_heading(line) && line.text().starts_with("##") => open = None,
             Some(opened) if is_fence(line) && marks >= opened && marks == line.trimmed().len() => open = None,
-            Some(_) => return Setting::Quoted,
+            Some(_) => return if is_source || is_hoped_for { Setting::Shown } else { Setting::Quoted },
             None if line.is_code_span() => return Setting::Quoted,
             None if !is_prose(line, is_document) => return Setting::Bare,
             None => {}
+        }
+        if line.text().starts_with(['#', '*']) {
+            is_hoped_for = pattern!(r"(?i)^\W+(?:expected|what (?:did you expect|should))").is_match(line.text());
         }
         Setting::Prose
     });
     let mut settings: Vec<_> = settings.collect();
     settings.reverse();
     settings
+}
+
+/// People tag output with their program's language too, so this only makes a block less likely to be output.
+fn names_a_language(fence: At) -> bool {
+    !pattern!(r"(?i)^`+ *(?:$|\w*sh|console|te?xt|plain|log|out|cmd|ps|term|none|\w*trace|err)")
+        .is_match(fence.trimmed())
 }
 
 /// One that a job printed has the job's prefix.

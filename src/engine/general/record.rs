@@ -48,7 +48,9 @@ impl Record {
             r"^((?:[a-z][\w.-]* +)?(?:(?:\[[^\]]*\]|\S*\d\S*|UTC|[A-Z]{2,3}T|[AP]M|[|-])[ \t]+){1,6}?|)(?:[\[<] ?((?i:trace|debug|info|notice|warn|warning|err|error|crit|critical|fatal|emerg|alert|severe)) ?[\]>]:?|(TRACE|DEBUG|DBG|INFO|INF|WARN|WARNING|WRN|ERROR|ERRO|ERR|CRITICAL|FATAL|FTL|SEVERE|(?:debug|info|warn|error|fatal)\t)(:|\[\d+\])?)[ \t]*(.*)"
         );
         let [name, rest] = glog.groups(text).or_else(|| {
-            let [before, bracketed, bare, colon, rest] = headed.groups(text)?;
+            // Far quicker to rule out.
+            let level = pattern!(r"[\[<] ?(?i:tra|deb|inf|not|war|err|cri|fat|eme|ale|sev)|TRA|DEB|DBG|INF|WAR|WRN|ERR|CRI|FAT|FTL|SEV|(?:bug|nfo|arn|ror|tal)\t");
+            let [before, bracketed, bare, colon, rest] = level.is_match(text).then(|| headed.groups(text))??;
             let is_set_off = !bracketed.is_empty() || text[..text.len() - rest.len()].ends_with([' ', '\t']);
             let has_header =
                 before.contains(|c: char| c.is_ascii_digit()) || (before.is_empty() && is_stamped && colon != ":");

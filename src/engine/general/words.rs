@@ -18,7 +18,7 @@ static HARMLESS: Pattern = Pattern::list(include_str!("harmless.patterns"));
 static WARNING: Pattern =
     Pattern::new(r"(?i)^\W*(?:[\w./\\+-]+(?::\d*)* *){0,2}\W{0,3}\b(?:warn(?:ing)?|deprecat\w+)\b|[a-z]Warning: |^W: ");
 static QUICK_LOOK: Pattern = Pattern::new(
-    r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W|^[EF]: |critical|dumped|unbound|overflow|want|unrecog|unsupp|curl|^ORA-|emerg|uncaught|unhandled",
+    r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W|^[EF]: |critical|: line |notfound|dumped|unbound|overflow|want|unrecog|unsupp|curl|^ORA-|emerg|uncaught|unhandled",
 );
 
 /// How far from a mark other tests' results may stand.
@@ -86,7 +86,7 @@ pub(crate) fn sort_of(line: At) -> LineSort {
     } else if MARKER.is_match(text) && !is_last_words(text) {
         match is_among_tests(line) {
             true => LineSort::Marker,
-            false if names_a_reason(text) || text.contains(": ") => LineSort::Message,
+            false if names_a_reason(text) || pattern!(r": .+ ").is_match(text) => LineSort::Message,
             false => LineSort::Wrapper,
         }
     } else {
@@ -122,8 +122,10 @@ fn is_among_tests(mark: At) -> bool {
     let result = pattern!(
         r"^(?:✓|✔|√|ok \d|\W*PASS|\[\+\])|[. :](?:ok|PASS(?:ED)?|passed)\W*$|(?i:\b\d+ (?:tests?|specs?|passed|passing|failing|examples?)\b|^\W*(?:expected|tests?:))"
     );
+    let of_a_step = pattern!(r"^\W*(?:(?:Failed|Unable) to|Could not) |^\W+ [A-Z][\w ]+ failed\.$");
     let mut around = mark.above().take(TEST_RUN_LINES).chain(mark.below().take(TEST_RUN_LINES));
-    of_a_test.is_match(head(mark.trimmed())) || around.any(|line| result.is_match(head(line.trimmed())))
+    let text = head(mark.trimmed());
+    !of_a_step.is_match(text) && (of_a_test.is_match(text) || around.any(|line| result.is_match(head(line.trimmed()))))
 }
 
 pub(super) fn names_a_reason(text: &str) -> bool {

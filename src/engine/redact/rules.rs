@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::automaton::Automaton;
-use aho_corasick::nfa::contiguous::NFA;
+use aho_corasick::dfa::DFA;
 use regex::Regex;
 
 use super::words::{is_complaint, is_ordinary};
@@ -37,7 +37,7 @@ struct Rule {
 
 struct Rules {
     rules: Vec<Rule>,
-    triggers: NFA,
+    triggers: DFA,
     /// For each trigger, the bit of its rule.
     wakes: Vec<u128>,
 }
@@ -52,7 +52,7 @@ static RULES: LazyLock<Rules> = LazyLock::new(|| {
         .map(|(trigger, bit)| (trigger.replace('␣', " "), bit))
         .unzip();
     let triggers =
-        NFA::builder().prefilter(false).ascii_case_insensitive(true).build(triggers).expect("few, short triggers");
+        DFA::builder().prefilter(false).ascii_case_insensitive(true).build(triggers).expect("few, short triggers");
     Rules { rules, triggers, wakes }
 });
 

@@ -23,6 +23,12 @@ impl Survey {
         Self { team, ..Self::default() }
     }
 
+    /// Compiles the rules whose triggers most logs hold.
+    #[cfg(all(target_arch = "wasm32", feature = "worker"))]
+    pub fn warm_up() {
+        Self::default().read(b"env password=a curl https://b@example.org/home/c/ mysql login ... -us machine user=d");
+    }
+
     /// Takes a log's decoded text, in any chunks.
     pub fn push(&mut self, chunk: &[u8]) {
         let mut start = 0;

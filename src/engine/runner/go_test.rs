@@ -13,6 +13,7 @@ use crate::engine::finding::command::quoted;
 use crate::engine::finding::{FailedTest, Found, location, parse_location};
 use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
+use crate::limits::LINES_AHEAD;
 use crate::report::{Kind, Outcome, Role};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["FAIL", "PASS", "error", "test.go:"], read };
@@ -34,6 +35,15 @@ fn read(at: At, out: &mut Events) {
     } else if let Some(package) = pattern!(r"^FAIL\s+(\S+)\s+(?:[\d.]+s|\[\w+ failed\])$").group(text) {
         out.push(Event::PackageEnded { name: package.to_owned() });
         out.last_words(at, "go test", Kind::Unknown);
+    } else if text.starts_with("Error Trace:") {
+        // A paste may leave the test's result out.
+        let is_result = |line: At| line.text().contains(" FAIL: ");
+        if !at.above().take(MESSAGE_LINES).chain(at.below()).any(is_result)
+            && at.nearby(at.number + LINES_AHEAD as u64).is_none()
+            && let Some(found) = testify(at)
+        {
+            out.cause(at, found.test(running(at).unwrap_or_default()));
+        }
     } else if let Some([.., said]) = message(at) {
         // Its test's result may be further below than that can look back.
         if COMPARES.is_match(said)

@@ -18,12 +18,16 @@ use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::{Kind, Outcome};
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["FAILED", "PASSED", "What went wrong"], read };
+pub(super) const DETECTOR: Detector =
+    Detector { triggers: &["FAILED", "PASSED", "What went wrong", "failed for task"], read };
 
 fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if text == "* What went wrong:" {
-        return what_went_wrong(at, out);
+        return what_went_wrong(at, at.next(), out);
+    } else if task(at).is_some() && at.next().is_some_and(|next| next.shown().starts_with("> ")) {
+        // Android Studio leaves the heading out, and so do many who paste.
+        return what_went_wrong(at, Some(at), out);
     } else if pattern!(r"^(?:Task )?:\S+ FAILED$").is_match(text) {
         out.last_words(at, "gradle", Kind::Unknown);
         return out.skip(at, at);
@@ -55,14 +59,18 @@ fn short(first: At) -> Option<Found> {
     Some(found.details([first]).strength(Strength::Fatal))
 }
 
-fn what_went_wrong(at: At, out: &mut Events) {
+fn task<'w>(line: At<'w>) -> Option<&'w str> {
+    pattern!(r"^(?:Error: ?)?Execution failed for task '(\S+)'").group(line.trimmed())
+}
+
+fn what_went_wrong(at: At, outermost: Option<At>, out: &mut Events) {
     let block = at.until(|line| line.trimmed().starts_with("* ") || line.trimmed().starts_with("BUILD FAILED"));
     let is_reason = |line: &At| {
         (line.quotes() > at.quotes() && !line.text().starts_with("Task :")) || line.trimmed().starts_with("> ")
     };
     // Each reason is indented under the last. Of several side by side, the first counts.
     let mut reasons = block.clone().filter(is_reason);
-    let Some(mut deepest) = reasons.next().or_else(|| at.next()) else { return };
+    let Some(mut deepest) = reasons.next().or(outermost) else { return };
     for reason in reasons {
         if reason.indent() <= deepest.indent() {
             break;
@@ -75,10 +83,8 @@ fn what_went_wrong(at: At, out: &mut Events) {
     );
     if passes_on.is_match(message) {
         // Only the task tells one module's failure from another's.
-        let task = at.next().and_then(|line| pattern!(r"^Execution failed for task '(\S+)'").group(line.trimmed()));
-        let said = task
-            .filter(|_| deepest.number > at.number + 1)
-            .map_or(message.to_owned(), |task| format!("{task}: {message}"));
+        let task = outermost.filter(|line| line.number < deepest.number).and_then(task);
+        let said = task.map_or(message.to_owned(), |task| format!("{task}: {message}"));
         out.summary(deepest, Outcome::Failed);
         out.cause(deepest, Found::verdict(deepest, "gradle", Kind::Build).message(&said));
         return out.skip(at, deepest);

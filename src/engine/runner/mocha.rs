@@ -37,7 +37,8 @@ fn numbered<'w>(line: At<'w>) -> Option<&'w str> {
 
 fn mocha(at: At) -> Option<FailedTest> {
     let last = (at.indent() >= 5).then(|| at.previous_filled())?.filter(|line| line.text().ends_with(':'))?;
-    javascript::statement(at.trimmed()).or_else(|| pattern!(r"Error|Exception").groups(at.trimmed()))?;
+    // RSpec numbers its failures in the same way.
+    pattern!(r"Error|Exception").find(at.trimmed()).filter(|_| !at.text().contains("Failure/Error:"))?;
     let titles =
         std::iter::once(last).chain(last.above()).take(TITLE_LINES).take_while(|line| line.indent() <= last.indent());
     let header = titles.into_iter().find(|&line| numbered(line).is_some())?;

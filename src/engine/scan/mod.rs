@@ -48,7 +48,8 @@ impl Hits {
                 let classes = classify(simd, block);
                 write_places(classes.newline, offset, self.newlines.split_at_mut(newlines).1);
                 newlines += classes.newline.count_ones() as usize;
-                candidates[index] = filter(word_starts(classes, previous), block, triggers);
+                candidates[index] =
+                    filter(word_starts(classes, previous), block, triggers) | escapes_after_words(classes, previous);
                 with_candidates |= u64::from(candidates[index] != 0) << index;
                 (previous, offset, index) = (classes, offset + BLOCK, index + 1);
             }
@@ -57,7 +58,9 @@ impl Hits {
                 let mut bits = candidates[index];
                 while bits != 0 {
                     let at = start + index * BLOCK + take_lowest(&mut bits);
-                    if let Some((_, word)) = text.split_at_checked(at)
+                    if text.get(at) == Some(&0x1b) && splits_word(&text[at..]) {
+                        self.wake(at, DetectorSet::ALL);
+                    } else if let Some((_, word)) = text.split_at_checked(at)
                         && triggers.may_go_on(word)
                     {
                         self.wake(at, triggers.woken_by(word));
@@ -132,6 +135,26 @@ fn word_starts(now: Classes, previous: Classes) -> u64 {
     run | letter & ahead(letter, 1) & ahead(letter, 2) & (after_gap | hump | after_escape)
 }
 
+/// A sequence's own last letter is no word.
+#[inline(always)]
+fn escapes_after_words(now: Classes, previous: Classes) -> u64 {
+    let after_sequence = behind(now.escape_end, previous.escape_end, 1) & !behind(now.letter, previous.letter, 2);
+    now.escape & behind(now.letter, previous.letter, 1) & !after_sequence
+}
+
+/// Whether the word goes on after these colour codes. No trigger can be seen then, so every detector gets the line.
+fn splits_word(mut rest: &[u8]) -> bool {
+    while let [0x1b, b'[', code @ ..] = rest {
+        rest = code;
+        while let [b'0'..=b'9' | b';', code @ ..] = rest {
+            rest = code;
+        }
+        let [b'm' | b'K', after @ ..] = rest else { return false };
+        rest = after;
+    }
+    rest.first().is_some_and(u8::is_ascii_alphabetic)
+}
+
 #[inline(always)]
 fn behind(now: u64, previous: u64, by: u32) -> u64 {
     (now << by) | (previous >> (64 - by))
@@ -165,6 +188,11 @@ mod tests {
         let mut hits = Hits::default();
         for at in 0..text.len() {
             hits.newlines.extend((text[at] == b'\n').then_some(at as u32));
+            let is_after_word =
+                is_letter(at.wrapping_sub(1)) && (is_letter(at.wrapping_sub(2)) || !b"mKG".contains(&text[at - 1]));
+            if text[at] == 0x1b && is_after_word && splits_word(&text[at..]) {
+                hits.wakes.push((at as u32, DetectorSet::ALL));
+            }
             let word = WORDS.iter().position(|word| {
                 let here = text.get(at..at + word.len()).unwrap_or_default();
                 here == word.as_bytes() || (*word != "Fail" && here.eq_ignore_ascii_case(word.as_bytes()))

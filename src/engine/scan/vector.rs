@@ -11,6 +11,7 @@ pub const SLACK: usize = 4;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Classes {
     pub newline: u64,
+    pub escape: u64,
     /// Also each byte of a character outside ASCII.
     pub letter: u64,
     /// Of an ASCII letter, that it is a capital.
@@ -26,6 +27,7 @@ pub fn classify<S: Simd>(simd: S, block: &[u8; BLOCK + SLACK]) -> Classes {
     let (bytes, next) = (u8x64::from_slice(simd, &block[..BLOCK]), u8x64::from_slice(simd, &block[1..=BLOCK]));
     Classes {
         newline: bytes.simd_eq(b'\n').to_bitmask(),
+        escape: bytes.simd_eq(0x1b).to_bitmask(),
         letter: (((bytes | 0x20) - b'a').simd_le(25) | bytes.simd_ge(0x80)).to_bitmask(),
         capital: (bytes - b'A').simd_le(25).to_bitmask(),
         escape_end: (bytes.simd_eq(b'm') | bytes.simd_eq(b'K') | bytes.simd_eq(b'G')).to_bitmask(),

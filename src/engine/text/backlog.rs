@@ -55,12 +55,6 @@ impl Backlog {
             let end = self.text.len() - piece.len() + last + 1;
             let next_number = self.lines() + 1;
             self.hits.scan(&self.text[start..end], triggers);
-            let split = split_words(&self.text[start..end]).map(|at| (at as u32, DetectorSet::ALL));
-            let found = self.hits.wakes.len();
-            self.hits.wakes.extend(split);
-            if self.hits.wakes.len() > found {
-                self.hits.wakes.sort_by_key(|(at, _)| *at);
-            }
             let hits = &self.hits;
             let mut passed = 0;
             for &(at, woken) in &hits.wakes {
@@ -128,27 +122,6 @@ impl Backlog {
             last,
         }
     }
-}
-
-/// Where a colour changes inside a word. The scan sees no trigger there, so every detector gets the line.
-fn split_words(text: &[u8]) -> impl Iterator<Item = usize> {
-    let colour = |rest: &[u8]| {
-        let length = rest.strip_prefix(b"\x1b[")?.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
-        matches!(rest[2 + length], b'm' | b'K').then_some(length + 3)
-    };
-    let mut passed = 0;
-    memchr::memchr_iter(0x1b, text).filter(move |&at| {
-        if at < passed.max(1) {
-            return false;
-        }
-        // A sequence's own last letter is no part of a word.
-        let follows_word = at > passed && text[at - 1].is_ascii_alphabetic() && !text[..at].ends_with(b"(B");
-        passed = at;
-        while let Some(length) = colour(&text[passed..]) {
-            passed += length;
-        }
-        follows_word && passed > at && text[passed].is_ascii_alphabetic()
-    })
 }
 
 /// Lines that are ready for the detectors.

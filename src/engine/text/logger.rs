@@ -43,3 +43,18 @@ pub(super) fn process(text: &[u8]) -> Option<(usize, &[u8])> {
     let name = pattern!(r"^(\[pod/[^ \]]+\]|\[[a-z][\w-]*[\d_][\w-]*\]:|==> [\w.-]+:)(?: |$)").group(head(text))?;
     Some((text.len().min(name.len() + 1), name.as_bytes()))
 }
+
+/// A time as a locale writes it: `1/31/2026 9:44:06 PM `, `31.01.2026 21:44:06 `, Tomcat's `31-Jan-2026 21:44:06.512 `
+/// and Netlify's `9:44:06 PM: `. Which number is the day cannot be told, so it is only peeled.
+pub(super) fn local_time(text: &[u8]) -> Option<usize> {
+    let time = pattern!(
+        r"^(?:\d\d?[./-](?:\d\d?|[A-Z][a-z]{2})[./-]\d{4},? \d\d?:\d\d:\d\d(?:[.,]\d+)?(?: [AP]M)?|\d\d?:\d\d:\d\d [AP]M):?(?: |$)"
+    );
+    time.find(head(text)).map(|found| found.end)
+}
+
+/// A JVM logger's name after its level, as in `gradle --debug`: `[org.gradle.api.Task] `.
+pub(super) fn name(text: &[u8]) -> Option<usize> {
+    let name = pattern!(r"^\[(?:[a-z]\w*\.){2,}[A-Z][\w$]*\](?: |$)");
+    text.starts_with(b"[").then(|| name.find(head(text)))?.map(|found| found.end)
+}

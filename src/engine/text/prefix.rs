@@ -78,7 +78,7 @@ fn peel_on(mut prefix: Prefix, line: &[u8], has_tab: bool) -> Prefix {
                 continue;
             }
             [b'[', b']', b'(', ..] if let Some(length) = line_link(rest) => prefix.end += length,
-            [b'#' | b'n' | 0xe2, ..] if let Some(length) = frame(rest) => {
+            [b'#' | b'n' | b'|' | 0xe2, ..] if let Some(length) = frame(rest) => {
                 prefix.end += length;
                 continue;
             }
@@ -95,7 +95,16 @@ fn peel_on(mut prefix: Prefix, line: &[u8], has_tab: bool) -> Prefix {
                 prefix.end += length;
                 // The innermost wrapper knows best.
                 prefix.level = Some(level);
+                prefix.end += logger::name(&line[prefix.end..]).unwrap_or(0);
                 continue;
+            }
+            [b'0'..=b'9', b'/' | b':' | b'.', ..]
+            | [b'0'..=b'9', _, b'/' | b'.' | b'-', ..]
+            | [_, _, b':', _, _, b':', _, _, b' ', b'A' | b'P', b'M', ..]
+                if let Some(length) = logger::local_time(rest) =>
+            {
+                prefix.end += length;
+                prefix.stamps += 1;
             }
             [b'[' | b'0'..=b'9', ..] | [b'A'..=b'S', _, _, b' ', _, _, b' ', ..]
                 if let Some((length, time)) = timestamp(rest) =>
@@ -152,11 +161,12 @@ fn then_space(text: &[u8], length: usize) -> Option<usize> {
     }
 }
 
-/// The frame that a tool draws around another's output, or its own: lit, R's reprex, npm and Terraform.
+/// The frame that a tool draws around another's output, or its own: lit, R's reprex, npm, Terraform and BitBake.
 fn frame(text: &[u8]) -> Option<usize> {
-    let mark =
-        ["# |", "#>", "npm error", "npm ERR!", "│"].into_iter().find(|mark| text.starts_with(mark.as_bytes()))?;
-    then_space(text, mark.len())
+    let marks = ["# |", "#>", "npm error", "npm ERR!", "│", "|"];
+    let mark = marks.into_iter().find(|mark| text.starts_with(mark.as_bytes()))?;
+    let is_a_tables_row = mark == "|" && text.len() > 1 && text.trim_ascii_end()[1..].ends_with(b"|");
+    then_space(text, mark.len()).filter(|_| !is_a_tables_row)
 }
 
 /// Syslog's time has a month's name, or a zone's offset.

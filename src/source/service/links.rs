@@ -9,6 +9,9 @@ use crate::limits::OFFERED_LINKS;
 /// More than any address takes, with the start of its line.
 const CARRIED_BYTES: usize = 4096;
 
+/// A build names thousands of these as it downloads them, and none is worth parsing.
+const PACKAGES: [&str; 8] = [".jar", ".pom", ".whl", ".tgz", ".crate", ".gem", ".deb", ".rpm"];
+
 pub struct LinkFinder {
     /// The last line, while it is unfinished.
     carried: Vec<u8>,
@@ -54,6 +57,9 @@ impl LinkFinder {
             let is_inside = |byte: &&u8| byte.is_ascii_graphic() && !b"<>\"'`[]|\\".contains(byte);
             let length = lines[start.len()..].iter().take(CARRIED_BYTES).take_while(is_inside).count();
             let url = trim(std::str::from_utf8(&lines[start.len()..][..length]).unwrap_or("")).replace("&amp;", "&");
+            if PACKAGES.iter().any(|extension| url.ends_with(extension)) {
+                continue;
+            }
             // A job's own output is full of addresses that nobody wants, but Azure's leads on to Helix.
             let is_wanted =
                 !is_stamped(start) || Address::parse(&url).is_some_and(|address| helix::route(&address).is_some());
