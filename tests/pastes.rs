@@ -478,3 +478,70 @@ fn a_check_is_read_without_the_result_around_it() {
         ),
     ]);
 }
+
+#[test]
+fn what_could_not_be_done_gives_way_to_why() {
+    assert_titles(&[
+        (
+            "[ERROR] Failed to open the plugin \"scale\"\n[ERROR] scale.so: undefined symbol weigh\n",
+            Kind::Build,
+            "scale.so: undefined symbol weigh",
+        ),
+        (
+            "Could not execute process `weigh`\n\nCaused by:\n  permission denied\n",
+            Kind::Infrastructure,
+            "Could not execute process `weigh`: permission denied",
+        ),
+        (
+            "Error detected while processing till.vim:\nline   30:\nE128: Function name must start with a capital: total\n",
+            Kind::Unknown,
+            "E128: Function name must start with a capital: total",
+        ),
+        (
+            "Error: P3009\n\na migration broke off earlier\n",
+            Kind::Unknown,
+            "Error: P3009 a migration broke off earlier",
+        ),
+        ("rake aborted!\nlid.png isn't glazed\n  (in shelf.css)\n", Kind::Unknown, "lid.png isn't glazed"),
+        (
+            "ERROR: shelf 3 must have a label\nError: Shelf build failed\n    at build (/shop/shelf.js:4:2)\n    at run (/shop/run.js:1:1)\n",
+            Kind::Unknown,
+            "ERROR: shelf 3 must have a label",
+        ),
+        (
+            "Gtk:ERROR:icon.c:495:ensure_icon: assertion failed (error == NULL): no icon (quark, 3)\nAborted (core dumped)\n",
+            Kind::Assertion,
+            "Assertion failed: (error == NULL): no icon (quark, 3), in ensure_icon",
+        ),
+    ]);
+}
+
+#[test]
+fn a_title_has_no_litter_and_no_broken_sentence() {
+    let title = "Error: no room on the shelf";
+    for text in ["1:M 02 Jan 2026 03:04:05.678 # TITLE", "Fri Jan  2 03:04:05 2026 TITLE", "**TITLE**", "!! TITLE"] {
+        let text = format!("```\n{}\n```\n", text.replace("TITLE", title));
+        assert_titles(&[(&text, Kind::Unknown, title)]);
+    }
+    assert_titles(&[
+        ("Error: no room on the\nshelf\n", Kind::Unknown, title),
+        (
+            "~~~text\nError: no room on the shelf\n~~~\n\nIt should not say that the shelf is invalid.\n",
+            Kind::Unknown,
+            title,
+        ),
+        ("/tmp/step8231.sh: line 3: weigh: command not found\n", Kind::Infrastructure, "weigh: command not found"),
+    ]);
+}
+
+#[test]
+fn output_that_someone_complains_of_always_gives_a_guess() {
+    let retries = "```\nbacking up\nload returned error, retrying in 1s: the key is gone\n```\n";
+    assert_titles(&[(
+        &format!("My backup fails:\n\n{retries}"),
+        Kind::Unknown,
+        "load returned error, retrying in 1s: the key is gone",
+    )]);
+    assert_eq!(failures("The till crashes for me:\n\n```\nnothing to sell\nshutdown complete\n```\n").len(), 1);
+    assert_eq!(failures("Error: the file should contain \"1 example, 0 failures\"\n").len(), 1);
+}

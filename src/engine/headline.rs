@@ -46,8 +46,10 @@ pub(crate) fn headline(cause: &Cause, confidence: Confidence) -> String {
 }
 
 fn statement(cause: &Cause) -> String {
+    // A script that a CI service wrote for one step has no name to speak of.
+    let message = pattern!(r"^\S*/(?:_temp|tmp|store)/[^/\s]+: line \d+: ").replace(&cause.message, "");
     let message = pattern!(r#"(^|[\s'"(])(?:file://)?(?:/?[A-Za-z]:)?(?:[/\\][\w.@+-]+){3,}[/\\]([\w.@+-]+)"#)
-        .replace(&cause.message, "$1…/$2");
+        .replace(&message, "$1…/$2");
     let class = cause.class.as_deref().unwrap_or_default();
     let class = if class.contains(' ') { class } else { class.rsplit('.').next().unwrap_or(class) };
     let class = if cause.tool.ends_with("Sanitizer") && !class.is_empty() {
@@ -57,8 +59,19 @@ fn statement(cause: &Cause) -> String {
     };
     match (class.is_empty(), message.is_empty()) {
         (false, false) => format!("{class}: {message}"),
-        (false, true) => class,
+        (false, true) => spelt_out(&class).map_or(class.clone(), |words| format!("{words} ({class})")),
         (true, _) => message.into_owned(),
+    }
+}
+
+fn spelt_out(signal: &str) -> Option<&'static str> {
+    match signal {
+        "SIGSEGV" => Some("Segmentation fault"),
+        "SIGABRT" => Some("Aborted"),
+        "SIGBUS" => Some("Bus error"),
+        "SIGILL" => Some("Illegal instruction"),
+        "SIGFPE" => Some("Arithmetic exception"),
+        _ => None,
     }
 }
 

@@ -6,6 +6,7 @@ use super::job::{Job, JobStep};
 use crate::engine::finding::{Found, Strength, TestId, clip, command};
 use crate::engine::general::Ending;
 use crate::engine::rank::{self, Circumstances};
+use crate::limits::PASTE_LINES;
 use crate::report::{Kind, Outcome, Tolerance};
 
 /// Findings of one strength with at most this many lines between them are one block, whose first is the cause.
@@ -17,8 +18,7 @@ const GUESS_MARGIN: i32 = 33;
 /// Of a step's name in a headline.
 const STEP_CHARS: usize = 100;
 const GUESSES: usize = 3;
-/// A log this short tells of one thing, so a second guess must be as good as the first and stand well apart from it.
-const PASTE_LINES: u64 = 60;
+/// In a short paste, a second guess must be as good as the first and stand well apart from it.
 const PASTE_MARGIN: i32 = 4;
 const APART_LINES: u64 = 20;
 
@@ -74,8 +74,9 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
             before_passing_summary: !found.in_failed_test
                 && found.strength != Strength::Marker
                 && next.is_some_and(|(_, outcome)| outcome == Outcome::Passed),
-            before_another_command: ending
-                .is_some_and(|it| it.commands.first().is_some_and(|(line, _)| *line > block_end)),
+            // Whoever pastes a failure also pastes the commands with which they looked into it.
+            before_another_command: !is_complaint
+                && ending.is_some_and(|it| it.commands.first().is_some_and(|(line, _)| *line > block_end)),
             is_warning: found.is_warning,
             tests_failed: job
                 .failed_counts

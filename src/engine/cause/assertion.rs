@@ -1,4 +1,4 @@
-//! Failed assertions in C and C++, in the wording of each C library, and glog's checks.
+//! Failed assertions in C and C++, in the wording of each C library, and the checks of glog and GLib.
 //!
 //! ```text
 //! shop: src/cart.c:21: total: Assertion `count > 0' failed.
@@ -12,7 +12,7 @@ use crate::engine::stack::symbol;
 use crate::engine::text::At;
 use crate::report::Kind;
 
-pub(super) const DETECTOR: Detector = Detector { triggers: &["Assertion", "Check failed"], read };
+pub(super) const DETECTOR: Detector = Detector { triggers: &["Assertion", "assertion failed", "Check failed"], read };
 
 /// Beyond this, an assertion's own message makes a better title than its source text.
 const EXPRESSION_CHARS: usize = 130;
@@ -40,11 +40,17 @@ fn one_line(text: &str) -> Option<[&str; 4]> {
     let musl = pattern!(r"Assertion failed: (.*) \(([^\s:]+): (.+): (\d+)\)$");
     let windows = pattern!(r"Assertion failed: (.*), file (.+), line (\d+)");
     let glog = pattern!(r"([\w./-]+)[:(](\d+)\)?\] Check failed: (.+?)(?: \([^()]* vs\. [^()]*\).*)?$");
+    let glib = pattern!(r"\bERROR:([^\s:]+):(\d+):([^\s:]+): assertion failed(?:: \((.*)\)$|:? (.+))");
     let glibc = glibc.groups(text).map(|[file, line, function, expression]| [expression, function, file, line]);
     glibc
         .or_else(|| bsd.groups(text))
         .or_else(|| musl.groups(text).map(|[expression, file, function, line]| [expression, function, file, line]))
         .or_else(|| windows.groups(text).map(|[expression, file, line]| [expression, "", file, line]))
+        .or_else(|| {
+            glib.groups(text).map(|[file, line, function, bare, told]| {
+                [if told.is_empty() { bare } else { told }, function, file, line]
+            })
+        })
         .or_else(|| glog.groups(text).map(|[file, line, expression]| [expression, "", file, line]))
 }
 

@@ -73,7 +73,9 @@ fn content<'w>(line: At<'w>) -> &'w str {
 }
 
 fn thrown(at: At, class: &str, said: &str, stack: Stack) -> Found {
-    let named = pattern!(r"^(\w*(?:Error|Exception))(?:: | ?\()(.*)").groups(said).filter(|_| class.is_empty());
+    let named =
+        pattern!(r"^(\w*(?:Error|Exception))(?:: (.*)|\((.*)\)$| ?\((.*))").groups(said).filter(|_| class.is_empty());
+    let named = named.map(|[class, messages @ ..]: [&str; 4]| [class, messages.into_iter().max().unwrap_or_default()]);
     let [class, message] = named.unwrap_or([class, said]);
     exception(at, "dart", class, message, stack)
 }

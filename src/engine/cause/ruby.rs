@@ -11,6 +11,7 @@
 use super::exception::exception;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, location};
+use crate::engine::general;
 use crate::engine::pattern::pattern;
 use crate::engine::stack::ruby;
 use crate::engine::text::At;
@@ -36,6 +37,9 @@ fn read(at: At, out: &mut Events) {
                 in_task.is_some_and(|place| place.file.ends_with("Rakefile") || place.file.ends_with(".rake"));
             let strength = if in_task && stated(reason).is_none() { Strength::Message } else { Strength::Fatal };
             out.cause(at, found.strength(strength).showing([at], Role::Runner));
+        } else if !reason.is_blank() && uncaught(reason).is_none() {
+            let found = general::offered(general::guess(reason, Strength::Message), u64::MAX, None);
+            out.cause(at, found.showing([at], Role::Runner));
         }
     } else if let Some(found) = chain(at).or_else(|| report(at))
         && CLASS_WORDS.iter().any(|word| text.contains(word))

@@ -64,6 +64,12 @@ impl Events {
         {
             found.strength = if found.strength == Strength::Fatal { Strength::Message } else { Strength::Mention };
         }
+        // A tool says why before it throws or aborts.
+        found.clues.only_wraps = match found.strength {
+            Strength::Logged => found.cause.kind == Kind::Exception && general::only_wraps(&found.cause.message),
+            Strength::Effect => matches!(found.cause.class.as_deref(), Some("Aborted" | "Abort trap" | "SIGABRT")),
+            _ => false,
+        };
         let ends_process = found.strength >= Strength::Effect && found.strength != Strength::Logged;
         if ends_process
             && found.cause.test.is_none()

@@ -1,12 +1,12 @@
 //! Reads the end of a failed step, or a whole paste, closely. Often the cause holds no word that a scan could look for.
 
 use super::prose::{self, Setting};
-use super::words::{LineSort, echoed_command, is_mention, may_speak_of_failure, sort_of};
+use super::words::{LineSort, echoed_command, is_mention, is_vague, may_speak_of_failure, names_a_reason, sort_of};
 use super::{frames, guess, kind, located, paste};
 use crate::engine::finding::{Found, Strength};
 use crate::engine::pattern::pattern;
 use crate::engine::text::{At, Time};
-use crate::limits::LINES_BEHIND;
+use crate::limits::{LINES_BEHIND, PASTE_LINES};
 use crate::report::Kind;
 
 /// How many lines before a step's end are read.
@@ -171,6 +171,10 @@ impl<'w> Reader<'w> {
                 sort
             }
             LineSort::Warning if self.reads_every_line && is_mention(line) => LineSort::Mention,
+            // Whether a retry helped, the end of the paste shows.
+            LineSort::Harmless if self.reads_every_line && line.text().contains("etrying") && is_mention(line) => {
+                LineSort::Mention
+            }
             LineSort::Plain | LineSort::Mention if heads_a_stack && !frames::stack_below(line).is_empty() => {
                 LineSort::Message
             }
@@ -183,6 +187,10 @@ impl<'w> Reader<'w> {
         let strength = sort.strength().unwrap_or(Strength::Mention);
         let new = Block { strength, line, is_sure: sort == LineSort::Message };
         match self.blocks.last_mut().filter(|_| self.gap <= BLOCK_GAP) {
+            Some(block) if self.reads_every_line && explains(block.line, line) => {
+                block.strength = strength.max(block.strength);
+                block.is_sure |= new.is_sure;
+            }
             Some(block) if new.is_sure || (!block.is_sure && (self.gap == 0 || strength >= block.strength)) => {
                 *block = Block { strength: strength.max(block.strength), ..new };
             }
@@ -204,6 +212,7 @@ impl<'w> Reader<'w> {
         let is_quoted =
             |line: At| lines.iter().any(|(it, setting, _)| it.number == line.number && *setting == Setting::Quoted);
         if let Some(&nearest) = self.last_paragraph.first()
+            && (picks.is_empty() || !self.reads_every_line || nearest.number > PASTE_LINES)
             && !self.last_paragraph.iter().any(|&line| sort_of(line).strength() >= Some(Strength::Message))
         {
             // A paragraph opens with what it is about; of running output, only the end is known to matter.
@@ -226,6 +235,12 @@ impl<'w> Reader<'w> {
         }
         self.ending
     }
+}
+
+fn explains(later: At, line: At) -> bool {
+    // "Permission denied" alone needs the line that says to what.
+    let has_subject = pattern!(r#"[/'"`:]|(?: \S+){8}"#).is_match(later.trimmed());
+    has_subject && is_vague(line.trimmed()) && names_a_reason(later.trimmed()) && sort_of(later) != LineSort::Warning
 }
 
 /// An error that a sentence quotes, for when no output was pasted.

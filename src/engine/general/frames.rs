@@ -48,7 +48,7 @@ pub(crate) fn frame(text: &str) -> Option<Frame> {
 
 /// A line that only announces the frames.
 pub(super) fn is_heading(text: &str) -> bool {
-    pattern!(r"(?i)^\W*(?:(?:call |native |java )?stack ?(?:trace(?:back)?|backtrace)?|(?:call |back)trace|traceback)(?: \(.*\))?\W*$").is_match(text)
+    pattern!(r"(?i)^\W*(?:error termination\. )?(?:(?:call |native |java )?stack ?(?:trace(?:back)?|backtrace)?|(?:call |back)trace|traceback)(?: \(.*\))?\W*$").is_match(text)
 }
 
 /// The frames under a message. One alone is no stack, unless a word marks it as a frame.

@@ -4,7 +4,7 @@ use super::record::Record;
 use super::words::{self, LineSort, is_last_words, sort_of};
 use super::{frames, kind};
 use crate::engine::finding::{Found, Strength};
-use crate::engine::pattern::pattern;
+use crate::engine::pattern::{Pattern, pattern};
 use crate::engine::text::At;
 use crate::report::{Evidence, Kind, Role};
 
@@ -18,14 +18,20 @@ const OUTPUT_LINES: usize = 300;
 /// A message this short may say nothing at all.
 const TERSE_BYTES: usize = 40;
 
+static LITTER: Pattern = Pattern::list(include_str!("litter.patterns"));
+
 /// A finding for the line, with the rest of its paragraph and the stack under it.
 pub(crate) fn guess(at: At, strength: Strength) -> Found {
     let ends = |line: At| line.is_blank() || words::echoed_command(line).is_some();
-    let mut found = Found::guess(at, strength).details(at.until(ends).take(BLOCK_LINES));
+    let mut found = Found::guess(at, strength);
+    let (statement, reason) = if strength == Strength::Marker { Default::default() } else { statement(at) };
+    let block = at.until(ends).take(BLOCK_LINES).filter(|line| reason.is_none_or(|it| it.number != line.number));
+    found = found.showing(reason, Role::Cause).details(block);
+    // A reason just below is in sight with its heading.
+    found.line = reason.filter(|it| it.number > at.number + 1).unwrap_or(at).number;
     if strength == Strength::Marker {
         found = marked_test(at, found);
     } else {
-        let statement = statement(at);
         if statement != at.trimmed() {
             found = found.message(&statement);
         }
@@ -35,12 +41,13 @@ pub(crate) fn guess(at: At, strength: Strength) -> Found {
     found.showing(context, Role::Context)
 }
 
-/// What the line says, without a logger's fields, and with the cause that it leads up to.
-fn statement(at: At) -> String {
-    let said = said(at);
-    let class = pattern!(r"^\[?(?:\w+[.\\])*([A-Z]\w+(?:Error|Exception))\]?$").group(&said);
-    let said = class.map_or(said.clone(), |class| format!("{class}:"));
-    let is_heading = said.ends_with([':', ',']) || said.len() < 12;
+/// What the line says, without a logger's fields, and with the cause that it leads up to. Also that cause's line.
+fn statement(at: At) -> (String, Option<At>) {
+    let said = unwrapped(at);
+    let title =
+        pattern!(r"^\[?(?:\w+[.\\])*([A-Z]\w+(?:Error|Exception))\]?$|^[*=#! -]*(\w[^*=]*?) *(?:[*=-]{3,}|───.*)$");
+    let said = title.group(&said).map_or(said.clone(), |title| format!("{title}:"));
+    let is_heading = is_heading(&said);
     let is_link = |line: &At| pattern!(r"^(?:(?i:cause|caused by|reason):|├─▶|╰|└)").is_match(line.trimmed());
     let cause = at.next_filled().and_then(|next| match next.trimmed() {
         // Each cause is listed under the one that it explains.
@@ -54,26 +61,60 @@ fn statement(at: At) -> String {
             causes.filter(is_said).filter(|line| !words::only_wraps(line.trimmed())).last()
         }
         _ if is_link(&next) => next.below().take_while(is_link).last().or(Some(next)),
-        _ if is_heading || (words::only_wraps(&said) && (next.indent() > at.indent() || words::is_mention(next))) => {
-            // A solver lists what it tried before the conflict.
-            let paragraph = std::iter::once(next).chain(next.until(At::is_blank)).take(REASON_LINES + 1);
-            let mut paragraph = paragraph.map_while(|line| Some((line, sort_of(line).strength()?)));
-            let (first, strength) = paragraph.next()?;
-            let later = paragraph.find(|(line, _)| line.text().contains("conflict") && strength < Strength::Mention);
-            Some(later.map_or(first, |(line, _)| line))
-        }
-        _ => None,
+        _ => reason_below(at, next, &said),
     });
-    let Some(cause) = cause.map(self::said) else { return said };
-    let cause = pattern!(r"^(?:(?i:cause|caused by|reason): |(?:├|╰|└|─|▶|>| )+|- |\d+: )").replace(&cause, "");
-    if is_heading { format!("{said} {cause}") } else { format!("{}: {cause}", said.trim_end_matches('.')) }
+    let Some(reason) = cause.map(unwrapped) else { return (said, None) };
+    let reason = pattern!(r"^(?:(?i:cause|caused by|reason): |(?:├|╰|└|─|▶|>| )+|[-*] |\d+[:)] )").replace(&reason, "");
+    let lead = said.trim_end_matches(['.', ' ', ':']);
+    let statement = match is_heading {
+        _ if reason.contains(lead) => reason.into_owned(),
+        _ if said.contains(&*reason) => said,
+        true => format!("{said} {reason}"),
+        false => format!("{lead}: {reason}"),
+    };
+    (statement, cause)
+}
+
+/// A sentence that breaks off goes on in the next line, where a tool or a terminal has wrapped it.
+fn unwrapped(at: At) -> String {
+    let first = said(at);
+    let breaks_off = pattern!(r" (?:an?|the|of|to|with|for|in|is|be|and|or|from|by|of type|through)$| \([a-z][^()]*$");
+    let next = at.until(|line| line.is_blank()).next().filter(|_| breaks_off.is_match(&first)).map(said);
+    match next.filter(|next| !next.starts_with(char::is_uppercase)) {
+        Some(next) => format!("{first} {next}"),
+        None => first,
+    }
+}
+
+fn is_heading(said: &str) -> bool {
+    said.ends_with([':', ',']) || said.len() < 12 || pattern!(r"^(?i:error):? [A-Z]+\d+$").is_match(said)
+}
+
+/// The line that says why, if `said` leaves that open. `next` is the first line below that is not blank.
+fn reason_below<'w>(at: At<'w>, next: At<'w>, said: &str) -> Option<At<'w>> {
+    let must_go_on = is_heading(said) || (words::only_wraps(said) && next.indent() > at.indent());
+    if super::is_heading(next) || !(must_go_on || words::is_vague(said)) {
+        return None;
+    }
+    let paragraph = std::iter::once(next)
+        .chain(next.until(|line| line.is_blank() || super::is_heading(line)))
+        .take(REASON_LINES + 1);
+    let paragraph: Vec<_> = paragraph.map_while(|line| Some((line, sort_of(line).strength()?))).collect();
+    let telling =
+        paragraph.iter().filter(|(line, _)| !is_heading(line.trimmed()) && !words::only_wraps(line.trimmed()));
+    let reason = telling.clone().find(|(line, _)| words::names_a_reason(line.trimmed()));
+    let error = telling.clone().find(|(_, strength)| *strength >= Strength::Mention);
+    let first = paragraph.first();
+    match must_go_on {
+        true => error.filter(|it| it.0.number == next.number).or(reason).or(error).or(first),
+        false => reason.or(error.filter(|it| it.0.number == at.number + 1 && words::only_wraps(said))),
+    }
+    .map(|(line, _)| *line)
 }
 
 fn said(line: At) -> String {
     let record = Record::of(line).map(|record| record.message).filter(|message| !message.is_empty());
-    // Colour codes whose escape byte was lost in copying, marks that only draw the eye, and nginx's process ids.
-    let litter = pattern!(r"(?:�|␛)?\[\d[\d;]*m|^(?:×|✗|✘|✖|❌|⨯|🚨)+ +|^\d+#\d+: (?:\*\d+ )?|^(?:\[!\] )+");
-    litter.replace(record.as_deref().unwrap_or(line.trimmed()), "").trim().to_owned()
+    LITTER.replace(record.as_deref().unwrap_or(line.trimmed()), "").trim().to_owned()
 }
 
 /// Ends a guess's block at `last` or at a runner's last words, and weighs its wording. Both are slow, so they wait
@@ -148,8 +189,9 @@ pub(crate) fn guess_in(first: At, last: At) -> Option<Found> {
     let (strength, line) = best?;
     let mut found = guess(line, strength);
     // What follows the output is no part of its last line's message.
-    if line.number == last.number {
+    if line.number == last.number || found.line > last.number {
         found = found.message(&said(line));
+        found.line = line.number;
     }
     found.evidence.retain(|evidence| evidence.line >= first.number);
     Some(offered(found, last.number, None))

@@ -1,6 +1,6 @@
 //! Tells the kind of a failure from its wording. Above all: whether it is the code's fault.
 
-use crate::engine::pattern::Pattern;
+use crate::engine::pattern::{Pattern, pattern};
 use crate::report::{Cause, Fault, Kind};
 
 const FAULTS: &str = include_str!("faults.patterns");
@@ -68,5 +68,6 @@ pub(crate) fn of_guess(cause: &Cause, work: Option<Kind>) -> Kind {
 
 /// The kind of failure that this command, or the tool with these last words, would have.
 pub(crate) fn of_work(text: &str) -> Option<Kind> {
-    first_match(&BY_WORK, text)
+    // A folder's name says nothing of the work.
+    first_match(&BY_WORK, &pattern!(r"\S*/").replace(text, ""))
 }

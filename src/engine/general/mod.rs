@@ -18,4 +18,4 @@ pub(crate) use guess::{guess, guess_in, offered};
 pub(crate) use located::refine;
 pub(crate) use loud::LoudLines;
 pub(crate) use prose::is_heading;
-pub(crate) use words::is_last_words;
+pub(crate) use words::{is_last_words, only_wraps};

@@ -38,7 +38,14 @@ pub(super) fn weakest_guess(lines: &[(At, Setting, LineSort)]) -> Strength {
     let is_routine = is_routine && !has_failed;
     let is_answer =
         output.len() <= ANSWER_LINES && output.first().is_some_and(|(line, ..)| is_sentence(line.trimmed()));
+    let complaint =
+        pattern!(r"(?i)\b(?:errors?|fail(?:s|ed|ing|ures?)?|crash\w*|hangs?|stuck|broken|(?:not|n't) work\w*)\b");
+    let verdict = pattern!(r"(?i)\b0 errors|\bpassed\b|\bsuccess");
+    let is_lamented = is_fragment
+        && !(has_ended_well && output.iter().take(LAST_LINES).any(|(line, ..)| verdict.is_match(line.trimmed())))
+        && lines.iter().any(|(line, setting, _)| *setting == Setting::Prose && complaint.is_match(line.trimmed()));
     match (is_written_up, has_ended_well || is_routine) {
+        _ if is_lamented => Strength::LastOutput,
         (true, false) => Strength::LastOutput,
         (true, true) => Strength::Mention,
         (false, false) if is_fragment && is_answer => Strength::LastOutput,

@@ -20,7 +20,7 @@ pub(super) fn settings(lines: &[At], reach_the_top: bool) -> Vec<Setting> {
     let mut open = (!reach_the_top && lines.iter().filter(|&&line| is_fence(line)).count() % 2 == 1).then_some(3);
     let (mut is_source, mut is_hoped_for) = (false, false);
     let settings = lines.iter().rev().map(|&line| {
-        let marks = line.trimmed().bytes().take_while(|byte| *byte == b'`').count();
+        let marks = line.trimmed().bytes().take_while(|byte| matches!(byte, b'`' | b'~')).count();
         match open {
             None if is_fence(line) => (open, is_source) = (Some(marks), names_a_language(line)),
             // A fence that was never closed ends where the template goes on.
@@ -43,7 +43,7 @@ pub(super) fn settings(lines: &[At], reach_the_top: bool) -> Vec<Setting> {
 
 /// People tag output with their program's language too, so this only makes a block less likely to be output.
 fn names_a_language(fence: At) -> bool {
-    !pattern!(r"(?i)^`+ *(?:$|\w*sh|console|te?xt|plain|log|out|cmd|ps|term|none|\w*trace|err)")
+    !pattern!(r"(?i)^[`~]+ *(?:$|\w*sh|console|te?xt|plain|log|out|cmd|ps|term|none|\w*trace|err)")
         .is_match(fence.trimmed())
 }
 
@@ -70,7 +70,7 @@ fn is_prose(line: At, is_document: bool) -> bool {
         r"^(?:[-*] \[[ xX]\] |\*\*[A-Za-z][^*]*\*\*:?$|</?(?:details|summary|sup|img|p|br)\b|<!--|!\[|_No response_|On .* wrote:$|\S+ commented\b|@[\w-]+ )| · "
     );
     let personal = pattern!(
-        r"(?:^|[ (])(?:I|I'm|I've|I'd|I'll|I’m|i'm|i|[Mm]y|me)[ ,.]|(?i:^(?:hi|hello|hey|thanks?|same (?:here|issue|problem|error))\b|\bany (?:ideas?|help)\b)"
+        r"(?:^|[ (])(?:I|I'm|I've|I'd|I'll|I’m|i'm|i|[Mm]y|me)[ ,.]|(?i:^(?:hi|hello|hey|thanks?|same (?:here|issue|problem|error))\b|\bany (?:ideas?|help)\b|\b(?:with|gets?|got|getting|gives?|shows?|throws?) (?:this|these|the following|the same) (?:error|output|message)s?\W*$)"
     );
     let sentence = pattern!(r#"^(?:[-*] |\d+\. )?[A-Za-z][\w'-]*,? (?:\S+ )*(?:[a-z']+,? ){2}\S+"#);
     // A tool starts with its name or a severity and a colon, or ends a chain of them with the reason.
@@ -84,6 +84,7 @@ fn is_prose(line: At, is_document: bool) -> bool {
         || line.above().take_while(|it| !it.is_blank() && !it.is_fence()).take(8).any(|it| it.text().starts_with("$ "));
     is_heading(line)
         || markup.is_match(text)
+        || (is_document && pattern!(r"^#{2,6} [A-Z][\w ()/?:-]*$").is_match(text))
         || (personal.is_match(text) && text.contains(' ') && (!is_tools() || text.ends_with('?')))
         || (is_document
             && line.quotes() == 0

@@ -45,7 +45,7 @@ impl Record {
     fn headed(text: &str, is_stamped: bool) -> Option<Self> {
         let glog = pattern!(r"^([IWEF])\d{4} [\d:.]+ +\d+ \S+:\d+\] (.*)");
         let headed = pattern!(
-            r"^((?:[a-z][\w.-]* +)?(?:(?:\[[^\]]*\]|\S*\d\S*|UTC|[A-Z]{2,3}T|[AP]M|[|-])[ \t]+){1,6}?|)(?:[\[<] ?((?i:trace|debug|info|notice|warn|warning|err|error|crit|critical|fatal|emerg|alert|severe)) ?[\]>]:?|(TRACE|DEBUG|DBG|INFO|INF|WARN|WARNING|WRN|ERROR|ERRO|ERR|CRITICAL|FATAL|FTL|SEVERE|(?:debug|info|warn|error|fatal)\t)(:|\[\d+\])?)[ \t]*(.*)"
+            r"^((?:[a-z][\w.-]* +)?(?:\[[^\]]*\][ \t]*|(?:\S*\d\S*|UTC|[A-Z]{2,3}T|[AP]M|[|-])[ \t]+){1,6}?|)(?:[\[<] ?((?i:trace|debug|info|notice|warn|warning|err|error|crit|critical|fatal|emerg|alert|severe)) ?[\]>]:?|(TRACE|DEBUG|DBG|INFO|INF|WARN|WARNING|WRN|ERROR|ERRO|ERR|CRITICAL|FATAL|FTL|SEVERE|(?:debug|info|warn|error|fatal)\t)(:|\[\d+\])?)[ \t]*(.*)"
         );
         let [name, rest] = glog.groups(text).or_else(|| {
             // Far quicker to rule out.

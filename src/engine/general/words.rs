@@ -18,7 +18,7 @@ static HARMLESS: Pattern = Pattern::list(include_str!("harmless.patterns"));
 static WARNING: Pattern =
     Pattern::new(r"(?i)^\W*(?:[\w./\\+-]+(?::\d*)* *){0,2}\W{0,3}\b(?:warn(?:ing)?|deprecat\w+)\b|[a-z]Warning: |^W: ");
 static QUICK_LOOK: Pattern = Pattern::new(
-    r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W|^[EF]: |critical|: line |notfound|dumped|unbound|overflow|want|unrecog|unsupp|curl|^ORA-|emerg|uncaught|unhandled",
+    r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W|^[EF]: |critical|: line |notfound|^E\d|dumped|unbound|overflow|want|unrecog|unsupp|curl|^ORA-|emerg|uncaught|unhandled",
 );
 
 /// How far from a mark other tests' results may stand.
@@ -77,7 +77,7 @@ pub(crate) fn sort_of(line: At) -> LineSort {
             (Some(Level::Info), _) => LineSort::Harmless,
             (_, sort) => sort,
         }
-    } else if pattern!(r"^(?:\.\.\. \d+ more|<asynchronous suspension>)").is_match(text)
+    } else if pattern!(r"^(?:\.\.\. \d+ more|<asynchronous suspension>|#\d+ +\S.* (?:at|in) \S+$)").is_match(text)
         || frames::frame(text).is_some()
     {
         LineSort::Frame
@@ -132,8 +132,16 @@ pub(super) fn names_a_reason(text: &str) -> bool {
     REASON.is_match(text) || outside_kind(text).is_some()
 }
 
-pub(super) fn only_wraps(text: &str) -> bool {
+pub(crate) fn only_wraps(text: &str) -> bool {
     WRAPPER.is_match(text) && !names_a_reason(text)
+}
+
+/// Whether it ends on what could not be done. That may be all that is known, but often the next line says why.
+pub(super) fn is_vague(text: &str) -> bool {
+    let undone = pattern!(
+        r"(?i)(?:\b(?:(?:failed|unable) to|could ?n[o']t|can ?not|can't|error(?: while)? \w+ing)\b(?:[^:]|:\S)*(?:: \S+)?|\b(?:error|fail(?:ed|ure))\W*)$"
+    );
+    (WRAPPER.is_match(text) || undone.is_match(head(text))) && !names_a_reason(text)
 }
 
 pub(super) fn reads_as_error(text: &str) -> bool {
@@ -175,7 +183,7 @@ pub(crate) fn echoed_command<'w>(line: At<'w>) -> Option<&'w str> {
         .strip_prefix('+')
         .filter(|_| !(line.has_hidden_time() && text.starts_with("+++ ")))
         .map(|rest| rest.trim_start_matches('+'));
-    let command = match traced.or_else(|| text.strip_prefix('$')) {
+    let command = match traced.or_else(|| line.trimmed().strip_prefix('$')) {
         Some(rest) => rest.strip_prefix(' ')?,
         None => pattern!(r"^(?:(?:##)?\[command\]|##\[group\]Run |(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[: ][^$#%]*[$#%] |(?:PS )?[A-Z]:\\[^>]*> ?|❯ )(.+)").group(text)?,
     };

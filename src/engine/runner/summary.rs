@@ -35,6 +35,11 @@ fn has_count(text: &str) -> bool {
         || text.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// As when a test of a test runner says what it expects.
+fn is_quoted(summary: &str) -> bool {
+    PASSED.find(summary).is_some_and(|found| summary[..found.start].matches('"').count() % 2 == 1)
+}
+
 fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     // Most lines that hold these words are the names of tests.
@@ -43,7 +48,7 @@ fn read(at: At, out: &mut Events) {
     }
     if FAILED.is_match(text) {
         out.summary(at, Outcome::Failed);
-    } else if PASSED.is_match(text) {
+    } else if PASSED.is_match(text) && !is_quoted(text) {
         out.summary(at, Outcome::Passed);
     }
 }

@@ -164,7 +164,9 @@ impl<'w> At<'w> {
 
     /// Whether it opens or closes a Markdown code block.
     pub fn is_fence(self) -> bool {
+        // Compilers underline with more tildes, and Buildkite opens a group with them and a space.
         matches!(self.trimmed().as_bytes(), [b'`', b'`', b'`', ..])
+            || matches!(self.text().as_bytes(), [b'~', b'~', b'~'] | [b'~', b'~', b'~', b'a'..=b'z', ..])
     }
 
     /// Whether a log quoted in a thread ends here: at a code fence, or where the next comment starts.
