@@ -545,3 +545,40 @@ fn output_that_someone_complains_of_always_gives_a_guess() {
     assert_eq!(failures("The till crashes for me:\n\n```\nnothing to sell\nshutdown complete\n```\n").len(), 1);
     assert_eq!(failures("Error: the file should contain \"1 example, 0 failures\"\n").len(), 1);
 }
+
+#[test]
+fn a_wrapper_shows_the_error_inside_it() {
+    assert_titles(&[
+        (
+            "Error: Command failed: weigh rice\nweigh: /dev/scale: Permission denied\n\n    at ChildProcess.exithandler (node:child_process:422:12)\n",
+            Kind::Infrastructure,
+            "weigh: /dev/scale: Permission denied",
+        ),
+        (
+            "thread 'main' panicked at src/till.rs:7:9:\ncalled `Result::unwrap()` on an `Err` value: no till\n\nCaused by:\n    0: no drawer\n    1: the key is bent\n",
+            Kind::Crash,
+            "panic: called `Result::unwrap()` on an `Err` value: no till: the key is bent, in till.rs",
+        ),
+        (
+            "fatal: [till1]: FAILED! => {\"msg\": \"'price' is undefined\\n\\nThe error appears to be in 'a.yml': line 7\\n\\nThe offending line appears to be:\\n\\n- name: x\\n  ^ here\\n\"}\n",
+            Kind::Unknown,
+            "'price' is undefined",
+        ),
+        (
+            "A problem occurred evaluating project ':till'.\n> No shelf is called tea\n",
+            Kind::Build,
+            "No shelf is called tea",
+        ),
+        (
+            "Error executing lua: till.lua:7: attempt to index field 'tea'\n (a nil value)\nstack traceback:\n\ttill.lua:7: in function 'total'\n",
+            Kind::Exception,
+            "attempt to index field 'tea', in total",
+        ),
+    ]);
+}
+
+#[test]
+fn a_summary_excuses_nothing_in_another_code_block() {
+    let text = "One run:\n\n```\nError: the drawer is jammed\n```\n\nAnother:\n\n```\nFinished with 0 failures in 2 s\nreport:\n```\n";
+    assert_titles(&[(text, Kind::Unknown, "Error: the drawer is jammed")]);
+}

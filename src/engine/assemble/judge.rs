@@ -57,7 +57,8 @@ pub(super) fn judge(job: &Job, found: Vec<Found>, last: u64) -> Vec<Judged> {
         let in_passed_step = step.is_some_and(|step| step.outcome == Outcome::Passed);
         let ending = step.and_then(|step| step.ending.as_ref()).or(job.ending.as_ref());
         let end = step.filter(|_| in_failed_step).and_then(|step| step.last).unwrap_or(last);
-        let scope_end = step.and_then(|step| step.last).unwrap_or(last);
+        let fence = ending.and_then(|ending| ending.fences.iter().rfind(|fence| **fence > found.line));
+        let scope_end = step.and_then(|step| step.last).or(fence.copied()).unwrap_or(last);
         let later = &job.summaries[job.summaries.partition_point(|(line, _)| *line <= found.line)..];
         let later = &later[..later.partition_point(|(line, _)| *line <= scope_end)];
         let next = later.first().copied();

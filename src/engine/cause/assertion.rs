@@ -30,6 +30,7 @@ fn read(at: At, out: &mut Events) {
         stack.push(at, Stack::frame(symbol::bare(function), place.clone()));
     }
     let found = Found::new(at, "assert", Kind::Assertion, says.unwrap_or(expression)).class("Assertion failed");
+    let found = if at.text().contains("ERROR:") { found.newly_parsed() } else { found };
     out.cause(at, found.expression(expression).location(place).stack(stack).details(at.through(block).skip(1)));
 }
 

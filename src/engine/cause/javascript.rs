@@ -9,11 +9,12 @@
 use super::exception::exception;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, Stack, Strength, parse_location};
+use crate::engine::general;
 use crate::engine::language::{JAVASCRIPT, Origin};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::javascript::{self, frame};
 use crate::engine::text::At;
-use crate::report::{Frame, Kind};
+use crate::report::{Frame, Kind, Role};
 
 pub(super) const DETECTOR: Detector = Detector { triggers: &["Error", "Exception", "heap out of memory"], read };
 
@@ -69,6 +70,15 @@ fn logged(at: At) -> Option<Found> {
     });
     let block: Vec<At> = at.through(top).chain(rest).collect();
     let found = chain(&block, [class, message])?;
+    // `child_process` puts what the command printed under its message.
+    if message.starts_with("Command failed")
+        && let Some((first, last)) = at.next().zip(top.previous()).filter(|(first, _)| first.number < top.number)
+        && let Some(mut said) = general::guess_in(first, last).filter(|said| said.strength >= Strength::Mention)
+    {
+        // The frames below are Node's, not the command's.
+        (said.cause.frames, said.frame_lines) = Default::default();
+        return Some(said.showing([at], Role::Runner).reaching(block.last().copied()));
+    }
     let caret = at.previous_filled().filter(|line| pattern!(r"^\^+$").is_match(line.trimmed()));
     let place = caret.and_then(|caret| caret.above().nth(1));
     let is_uncaught = caret.is_some() || block.last()?.below().take(3).any(|line| line.text().starts_with("Node.js v"));

@@ -20,7 +20,10 @@ fn read(at: At, out: &mut Events) {
         return;
     }
     // A module that is not found is followed by every path that was tried.
-    let Some(stated) = at.above().take(40).find(|line| !line.trimmed().starts_with("no fi")) else { return };
+    let mut above = at.above().take(40).filter(|line| !line.trimmed().starts_with("no fi") && !line.is_fence());
+    // A terminal may have wrapped the message.
+    let placed = above.clone().take(3).find(|line| pattern!(r"\S:\d+: ").is_match(line.trimmed()));
+    let Some(stated) = placed.or_else(|| above.next()) else { return };
     let statement = pattern!(r"^(\S*lua\S*: |.*Error .*?: )?(?:(\S+):(\d+): )?(.+)");
     let Some([interpreter, file, line, message]) = statement.groups(stated.trimmed()) else { return };
     let stack = Stack::read(at.below(), frame);

@@ -6,6 +6,7 @@ mod assertion;
 mod browser;
 mod bundler;
 mod clojure;
+mod composer;
 mod dart;
 pub(super) mod diagnostic;
 mod diff;
@@ -22,6 +23,7 @@ mod gdb;
 pub(super) mod go;
 mod go_build;
 mod haskell;
+mod ipython;
 mod javac;
 pub(super) mod javascript;
 mod julia;
@@ -89,6 +91,7 @@ pub(super) const TOOLS: &[Detector] = &[
     yarn::DETECTOR,
     // Exceptions
     python::DETECTOR,
+    ipython::DETECTOR,
     dart::DETECTOR,
     clojure::DETECTOR,
     jvm::DETECTOR,
@@ -118,6 +121,7 @@ pub(super) const TOOLS: &[Detector] = &[
     kotlin::DETECTOR,
     eslint::DETECTOR,
     npm::DETECTOR,
+    composer::DETECTOR,
     msvc::DETECTOR,
     gcc::DETECTOR,
     // Linters and formatters

@@ -66,7 +66,15 @@ fn read(at: At, out: &mut Events) {
         }
         .values(expected, actual)
     } else {
-        Found::new(at, "rust", Kind::Crash, message).class("panic")
+        let found = Found::new(at, "rust", Kind::Crash, message).class("panic");
+        match origin(lines.last().copied().unwrap_or(at)) {
+            Some(origin) => {
+                let said = pattern!(r"^\d+: |', \S+:\d+$").replace(origin.trimmed(), "");
+                let found = Found { message_opening: Some(found.cause.message.clone()), ..found };
+                found.message(&format!("{message}: {said}")).details([origin])
+            }
+            None => found,
+        }
     };
     let last = lines.last().copied().unwrap_or(at);
     let stack = last
@@ -83,6 +91,12 @@ fn read(at: At, out: &mut Events) {
     // Joining a thread that panicked only passes its panic on.
     let is_join = message.ends_with(": Any { .. }");
     out.cause(at, if is_join { found.follows_within(JOIN_LINES) } else { found });
+}
+
+/// The last of the causes that an unwrapped `anyhow` error lists under its message.
+fn origin(message_end: At) -> Option<At> {
+    let heading = message_end.next_filled().filter(|line| line.trimmed() == "Caused by:")?;
+    heading.until(|line| line.indent() <= heading.indent()).last()
 }
 
 /// Whether the test goes on to pass, as one that should panic does. Its panic shows when output is not captured.

@@ -41,6 +41,8 @@ pub(crate) struct Found {
     pub worded_kind: Option<Kind>,
     /// The first line of the message, if the cause has more of it.
     pub message_opening: Option<String>,
+    /// Whether the first release, which had no parser for it, took its line for a guess.
+    pub was_a_guess: bool,
     pub strength: Strength,
     pub confidence: Confidence,
     pub line: u64,
@@ -109,6 +111,7 @@ impl Found {
             test: None,
             worded_kind: None,
             message_opening: None,
+            was_a_guess: false,
             strength: Strength::Fatal,
             confidence: Confidence::Parsed,
             line: line.line,
@@ -150,6 +153,11 @@ impl Found {
     pub fn strength(mut self, strength: Strength) -> Self {
         self.strength = strength;
         self
+    }
+
+    /// For a new format of a tool that had a parser before.
+    pub fn newly_parsed(self) -> Self {
+        Self { was_a_guess: true, ..self }
     }
 
     /// Marks a cause that the log does not state, but that its stack shows.

@@ -25,6 +25,8 @@ pub(crate) struct Ending {
     pub telling: Vec<u64>,
     /// The echoed commands, from the last.
     pub commands: Vec<(u64, String)>,
+    /// Where someone's code blocks open and close, from the last. Each holds another command's output.
+    pub fences: Vec<u64>,
     /// The first line that was read.
     pub first: u64,
     /// How many timestamps the CI service puts on a line.
@@ -58,7 +60,9 @@ pub(crate) fn read_ending(last: At, first: u64, parsed: impl Fn(u64) -> Option<S
     lines.truncate(if is_written_up { reach } else { LINES });
     lines.retain(|line| line.number >= first);
 
-    let ending = Ending { first: last.number, stamps: last.stamps(), time: last.time(), ..Ending::default() };
+    let fences = lines.iter().zip(&settings).filter(|(line, setting)| **setting == Setting::Prose && line.is_fence());
+    let fences = fences.map(|(line, _)| line.number).collect();
+    let ending = Ending { fences, first: last.number, stamps: last.stamps(), time: last.time(), ..Ending::default() };
     let mut reader = Reader { ending, gap: u32::MAX, reads_every_line: is_the_end && is_short, ..Reader::default() };
     let sorted: Vec<_> = lines
         .into_iter()
@@ -245,6 +249,7 @@ fn explains(later: At, line: At) -> bool {
 
 /// An error that a sentence quotes, for when no output was pasted.
 fn quoted_in_prose(line: At) -> Option<Found> {
-    let quoted = pattern!(r#"`([^`]+ [^`]+)`|"([^"]+ [^"]+)""#).group(line.trimmed())?;
-    super::words::reads_as_error(quoted).then(|| Found::guess(line, Strength::Mention).message(quoted))
+    let mut quoted = ['`', '"'].into_iter().flat_map(|mark| line.trimmed().split(mark).skip(1).step_by(2));
+    let error = quoted.find(|quoted| quoted.contains(' ') && super::words::reads_as_error(quoted))?;
+    Some(Found::guess(line, Strength::Mention).message(error))
 }

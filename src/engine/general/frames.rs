@@ -13,8 +13,9 @@ const BEFORE_FRAMES: usize = 4;
 pub(crate) fn frame(text: &str) -> Option<Frame> {
     let is_shaped = pattern!(r"\.[A-Za-z]\w*(?:\W? ?[:(]|\W{1,3}line )\d|0x[0-9a-fA-F]|^at ").is_match(text);
     let text = Some(text).filter(|_| is_shaped)?;
-    let marker =
-        pattern!(r"^(?:(?:#\d+|\[\d+\]|\d+[:.)]?|-|at|from|in|by|@|(?i:called (?:from|at)|raised (?:at|by)))\s+)+");
+    let marker = pattern!(
+        r"^(?:(?:#\d+|=>\d+|\[\d+\]|\d+[:.)]?|-|at|from|in|by|@|(?i:called (?:from|at)|raised (?:at|by)))\s+)+"
+    );
     let start = marker.find(text).map_or(0, |marker| marker.end);
     let place = pattern!(
         r#"((?:[a-z]+://?|[A-Z]:)?[^\s:()\[\]@"'`]*\.[A-Za-z]\w*)(?:\W? ?[:(]|\W{1,3}line )(\d+)\b(?:[:,](\d+))?"#

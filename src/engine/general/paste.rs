@@ -27,6 +27,7 @@ pub(super) fn weakest_guess(lines: &[(At, Setting, LineSort)]) -> Strength {
     let last_lines =
         lines.iter().filter(|(line, setting, _)| *setting != Setting::Prose && !line.is_blank()).take(LAST_LINES);
     let has_ended_well = last_lines
+        .clone()
         .take_while(|(.., sort)| sort.strength() < Some(Strength::Mention))
         .any(|(line, ..)| ends_well(*line));
     let is_routine = output.first().is_none_or(|(.., sort)| *sort == LineSort::Harmless)
@@ -42,7 +43,7 @@ pub(super) fn weakest_guess(lines: &[(At, Setting, LineSort)]) -> Strength {
         pattern!(r"(?i)\b(?:errors?|fail(?:s|ed|ing|ures?)?|crash\w*|hangs?|stuck|broken|(?:not|n't) work\w*)\b");
     let verdict = pattern!(r"(?i)\b0 errors|\bpassed\b|\bsuccess");
     let is_lamented = is_fragment
-        && !(has_ended_well && output.iter().take(LAST_LINES).any(|(line, ..)| verdict.is_match(line.trimmed())))
+        && !last_lines.clone().any(|(line, ..)| verdict.is_match(line.trimmed()))
         && lines.iter().any(|(line, setting, _)| *setting == Setting::Prose && complaint.is_match(line.trimmed()));
     match (is_written_up, has_ended_well || is_routine) {
         _ if is_lamented => Strength::LastOutput,

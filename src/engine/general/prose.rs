@@ -67,7 +67,7 @@ fn is_prose(line: At, is_document: bool) -> bool {
         return false;
     }
     let markup = pattern!(
-        r"^(?:[-*] \[[ xX]\] |\*\*[A-Za-z][^*]*\*\*:?$|</?(?:details|summary|sup|img|p|br)\b|<!--|!\[|_No response_|On .* wrote:$|\S+ commented\b|@[\w-]+ )| · "
+        r"^(?:[-*] \[[ xX]\] |\*\*[A-Za-z][^*]*\*\*:?$|</?(?:details|summary|sup|img|p|pre|br)\b|<!--|!\[|_No response_|On .* wrote:$|\S+ commented\b|@[\w-]+ )| · "
     );
     let personal = pattern!(
         r"(?:^|[ (])(?:I|I'm|I've|I'd|I'll|I’m|i'm|i|[Mm]y|me)[ ,.]|(?i:^(?:hi|hello|hey|thanks?|same (?:here|issue|problem|error))\b|\bany (?:ideas?|help)\b|\b(?:with|gets?|got|getting|gives?|shows?|throws?) (?:this|these|the following|the same) (?:error|output|message)s?\W*$)"
@@ -78,6 +78,10 @@ fn is_prose(line: At, is_document: bool) -> bool {
         pattern!(r"^\S+(?: \S+)?: |: .*: |^(?:Error|ERROR|Could not|Cannot|Can't|Unable to|Failed to) .*[^:]$")
             .is_match(text)
     };
+    let opens_personally = || pattern!(r"^(?:[A-Z][a-z]+,? )?(?:I|I'm|I've|My) [a-z]").is_match(text);
+    let introduces = pattern!(
+        r"(?i)^(?:here(?:'s| is| are)\b.*|(?:the |this |full |complete )*(?:error|log|console|crash) (?:messages?|output|logs?|is|from)\b.*):$"
+    );
     let stands_alone =
         || [line.previous(), line.next()].iter().any(|it| it.is_none_or(|it| it.is_blank() || it.is_fence()));
     let follows_command =
@@ -85,7 +89,8 @@ fn is_prose(line: At, is_document: bool) -> bool {
     is_heading(line)
         || markup.is_match(text)
         || (is_document && pattern!(r"^#{2,6} [A-Z][\w ()/?:-]*$").is_match(text))
-        || (personal.is_match(text) && text.contains(' ') && (!is_tools() || text.ends_with('?')))
+        || (personal.is_match(text) && text.contains(' ') && (!is_tools() || text.ends_with('?') || opens_personally()))
+        || (introduces.is_match(text) && line.next().is_some_and(|next| next.is_blank() || next.is_fence()))
         || (is_document
             && line.quotes() == 0
             && sentence.is_match(text)

@@ -18,7 +18,7 @@ static HARMLESS: Pattern = Pattern::list(include_str!("harmless.patterns"));
 static WARNING: Pattern =
     Pattern::new(r"(?i)^\W*(?:[\w./\\+-]+(?::\d*)* *){0,2}\W{0,3}\b(?:warn(?:ing)?|deprecat\w+)\b|[a-z]Warning: |^W: ");
 static QUICK_LOOK: Pattern = Pattern::new(
-    r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W|^[EF]: |critical|: line |notfound|^E\d|dumped|unbound|overflow|want|unrecog|unsupp|curl|^ORA-|emerg|uncaught|unhandled",
+    r"(?i)err|fail|fatal|exce|panic|abort|crash|warn|assert|expect|no[t ]|n't|unable|denied|refused|invalid|missing|undefined|unknown|illegal|time[do]|fault|!=|:\d+:|^\W|^[EF]: |critical|: line |broken|busy|notfound|^E\d|dumped|unbound|overflow|want|unrecog|unsupp|curl|^ORA-|emerg|uncaught|unhandled",
 );
 
 /// How far from a mark other tests' results may stand.
@@ -133,7 +133,8 @@ pub(super) fn names_a_reason(text: &str) -> bool {
 }
 
 pub(crate) fn only_wraps(text: &str) -> bool {
-    WRAPPER.is_match(text) && !names_a_reason(text)
+    let innermost = text.rsplit_once(": ").map(|(_, it)| it).filter(|it| it.contains(' '));
+    (WRAPPER.is_match(text) || innermost.is_some_and(|it| WRAPPER.is_match(it))) && !names_a_reason(text)
 }
 
 /// Whether it ends on what could not be done. That may be all that is known, but often the next line says why.

@@ -39,8 +39,8 @@ fn read(at: At, out: &mut Events) {
         .filter_map(|name| field(&json, name).or_else(|| yaml(name)));
     let said =
         said.into_iter().find(|said| !said.is_empty() && !is_last_words(said) && !said.starts_with("MODULE FAILURE"));
-    let lines: Vec<&str> =
-        said.as_deref().unwrap_or("the task failed").lines().filter(|line| !line.trim().is_empty()).collect();
+    let said = said.as_deref().and_then(|said| said.split("The error appears to").next());
+    let lines: Vec<&str> = said.unwrap_or("the task failed").lines().filter(|line| !line.trim().is_empty()).collect();
     let message = lines[lines.len().saturating_sub(3)..].join(" ");
     let task = at.above().take(RESULT_LINES).find(|line| line.text().starts_with("TASK ["));
     let kind = if at.text().contains("UNREACHABLE!") { Kind::Infrastructure } else { Kind::Unknown };

@@ -19,13 +19,15 @@ use crate::engine::text::At;
 use crate::report::{Kind, Outcome};
 
 pub(super) const DETECTOR: Detector =
-    Detector { triggers: &["FAILED", "PASSED", "What went wrong", "failed for task"], read };
+    Detector { triggers: &["FAILED", "PASSED", "What went wrong", "failed for task", "problem occurred"], read };
 
 fn read(at: At, out: &mut Events) {
     let text = at.trimmed();
     if text == "* What went wrong:" {
         return what_went_wrong(at, at.next(), out);
-    } else if task(at).is_some() && at.next().is_some_and(|next| next.shown().starts_with("> ")) {
+    } else if (task(at).is_some() || text.starts_with("A problem occurred "))
+        && at.next().is_some_and(|next| next.shown().starts_with("> "))
+    {
         // Android Studio leaves the heading out, and so do many who paste.
         return what_went_wrong(at, Some(at), out);
     } else if pattern!(r"^(?:Task )?:\S+ FAILED$").is_match(text) {

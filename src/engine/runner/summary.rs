@@ -48,7 +48,7 @@ fn read(at: At, out: &mut Events) {
     }
     if FAILED.is_match(text) {
         out.summary(at, Outcome::Failed);
-    } else if PASSED.is_match(text) && !is_quoted(text) {
+    } else if PASSED.is_match(text) && !is_quoted(text) && !text.contains(" 0 succeeded") {
         out.summary(at, Outcome::Passed);
     }
 }

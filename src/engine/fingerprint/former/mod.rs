@@ -16,6 +16,7 @@ const NEWER_TOOLS: &[&str] = &[
     "apple",
     "biome",
     "clojure",
+    "composer",
     "dart",
     "esbuild",
     "firmware",
@@ -39,6 +40,7 @@ pub(crate) fn former(found: &Found, key: &[KeyPart]) -> Vec<String> {
     let line = found.evidence.first().map_or("", |line| line.text.trim());
     let guess = (found.cause.kind != Kind::Test
         && (found.cause.tool.is_empty()
+            || found.was_a_guess
             || found.strength == Strength::Verdict
             || NEWER_TOOLS.contains(&&*found.cause.tool)))
     .then(|| Cause { message: line.to_owned(), ..Cause::default() });
