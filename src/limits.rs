@@ -36,7 +36,7 @@ pub const OCCURRENCES: usize = 10_000;
 pub const STEPS: usize = 20_000;
 
 /// Lines of a log so short that it tells of one thing.
-pub(crate) const PASTE_LINES: u64 = 60;
+pub const PASTE_LINES: u64 = 60;
 
 /// Characters in a headline. GitHub cuts an issue's title at 256.
 pub const HEADLINE_CHARS: usize = 200;

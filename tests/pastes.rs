@@ -582,3 +582,44 @@ fn a_summary_excuses_nothing_in_another_code_block() {
     let text = "One run:\n\n```\nError: the drawer is jammed\n```\n\nAnother:\n\n```\nFinished with 0 failures in 2 s\nreport:\n```\n";
     assert_titles(&[(text, Kind::Unknown, "Error: the drawer is jammed")]);
 }
+
+#[test]
+fn an_error_that_was_survived_loses_to_the_one_that_was_not() {
+    assert_titles(&[
+        (
+            "rm: lid.o: No such file or directory\nmake: [clean] Error 1 (ignored)\nld: can't open the output file\nmake: *** [till] Error 1\n",
+            Kind::Build,
+            "ld: can't open the output file",
+        ),
+        (
+            "[ERROR] session not found\n[INFO] someone logged in\n[FATAL] lookup db: no such host\n",
+            Kind::Infrastructure,
+            "lookup db: no such host",
+        ),
+        (
+            "INFO:shop.till:a challenge failed\nERROR:shop.till:cannot create /etc/shop/keys/till: Permission denied\n",
+            Kind::Infrastructure,
+            "cannot create /etc/shop/keys/till: Permission denied",
+        ),
+    ]);
+}
+
+#[test]
+fn a_message_is_read_across_its_rows() {
+    let message = format!("Error: {}is full", "the shelf ".repeat(17));
+    let rows: Vec<_> = message.as_bytes().chunks(79).map(String::from_utf8_lossy).collect();
+    assert_titles(&[
+        (&rows.join("\n"), Kind::Unknown, &message),
+        ("Till.hs:12:4:\n    Ambiguous occurrence ‘total’\n", Kind::Build, "Ambiguous occurrence ‘total’, in Till.hs"),
+        (
+            "=ERROR REPORT==== 2-Jan-2026::03:04:05 ===\nload.c(594): Error loading module till:\n  it is too old\n",
+            Kind::Build,
+            "load.c(594): Error loading module till: it is too old",
+        ),
+        (
+            "RuntimeError: the migration was cancelled:\n\nno such shelf\nlib/till.rb:4:in `up'\n",
+            Kind::Exception,
+            "RuntimeError: the migration was cancelled: no such shelf, in up",
+        ),
+    ]);
+}

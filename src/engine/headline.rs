@@ -48,8 +48,7 @@ pub(crate) fn headline(cause: &Cause, confidence: Confidence) -> String {
 fn statement(cause: &Cause) -> String {
     // A script that a CI service wrote for one step has no name to speak of.
     let message = pattern!(r"^\S*/(?:_temp|tmp|store)/[^/\s]+: line \d+: ").replace(&cause.message, "");
-    let message = pattern!(r#"(^|[\s'"(])(?:file://)?(?:/?[A-Za-z]:)?(?:[/\\][\w.@+-]+){3,}[/\\]([\w.@+-]+)"#)
-        .replace(&message, "$1…/$2");
+    let message = with_short_paths(&message);
     let class = cause.class.as_deref().unwrap_or_default();
     let class = if class.contains(' ') { class } else { class.rsplit('.').next().unwrap_or(class) };
     let class = if cause.tool.ends_with("Sanitizer") && !class.is_empty() {
@@ -60,8 +59,17 @@ fn statement(cause: &Cause) -> String {
     match (class.is_empty(), message.is_empty()) {
         (false, false) => format!("{class}: {message}"),
         (false, true) => spelt_out(&class).map_or(class.clone(), |words| format!("{words} ({class})")),
-        (true, _) => message.into_owned(),
+        (true, _) => message,
     }
+}
+
+/// A path keeps only its last part, unless it is a short one that is the same on every machine.
+fn with_short_paths(message: &str) -> String {
+    let long = pattern!(r#"(^|[\s'"(\[=]|File:)(?:file://)?(?:/?[A-Za-z]:)?(?:[/\\][\w.@+-]+){3,}[/\\]([\w.@+-]+)"#);
+    let common = pattern!(r#"^\W*/(?:etc|var|dev|run|proc|sys)/[^\s'"]{0,40}(?:\W+|$)$"#);
+    let short =
+        |word: &str| if common.is_match(word) { word.to_owned() } else { long.replace(word, "$1…/$2").into_owned() };
+    message.split(' ').map(short).collect::<Vec<_>>().join(" ")
 }
 
 fn spelt_out(signal: &str) -> Option<&'static str> {

@@ -109,9 +109,14 @@ impl Channel {
 
     /// Ends the worker, and refuses every open question.
     pub fn close(&self) {
+        self.halt();
+        self.open.take();
+    }
+
+    /// Ends the worker without a word to those who wait for it.
+    pub fn halt(&self) {
         self.closed.set(true);
         self.worker.terminate();
-        self.open.take();
     }
 
     fn post(&self, message: &Array) {

@@ -135,6 +135,20 @@ for (const [name, launch] of Object.entries({ Firefox: firefox, WebKit: webkit }
       await visit(tab, link.replace(site.url, elsewhere.url));
       await shows(tab, EXAMPLE);
     });
+    await t.test("a page that was left holds up no later one, and comes back whole", async () => {
+      for (const word of ["first", "second", "third"]) {
+        await drop(tab, `${word}.log`, failing(word));
+        await tab.goto("about:blank");
+        await visit(tab, elsewhere.url);
+        await drop(tab, "later.log", failing(`after_${word}`));
+        await shows(tab, new RegExp(`'after_${word}'`));
+      }
+      await tab.goto("about:blank");
+      await tab.evaluate(() => void setTimeout(() => history.back()));
+      await shows(tab, /'after_third'/);
+      await paste(tab, failing("back"));
+      await shows(tab, /identifier 'back'/);
+    });
     await t.test("the page works offline", async () => {
       await eventually(async () => assert.ok(await tab.evaluate(async () => (await navigator.serviceWorker.getRegistration())?.active?.state === "activated")));
       elsewhere.close();

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
+use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
@@ -35,6 +36,21 @@ impl Analyser {
             channel: StoredValue::new_local(None),
             listener: StoredValue::new_local(None),
         }
+    }
+
+    /// Safari freezes a page that is left, to show it again on Back. A worker that is frozen while it uses the browser's
+    /// storage would hold up every later page. So it is ended, and `start_over` is called if the page comes back.
+    pub fn end_when_frozen(self, start_over: impl Fn() + 'static) {
+        window_event_listener(ev::pagehide, move |hidden| {
+            self.channel.get_value().filter(|_| hidden.persisted()).inspect(|channel| channel.halt());
+        });
+        window_event_listener(ev::pageshow, move |shown| {
+            if shown.persisted() {
+                self.channel.write_value().take().inspect(|channel| channel.close());
+                *self.restarts.write() += 1;
+                start_over();
+            }
+        });
     }
 
     pub fn listen(self, listener: impl Fn(Signal) + 'static) {

@@ -1,6 +1,7 @@
 //! What exceptions have in common, in whichever language.
 
 use crate::engine::finding::{Found, Stack, Strength};
+use crate::engine::general::frames;
 use crate::engine::language::{Language, Origin};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
@@ -37,7 +38,7 @@ pub(crate) fn exception(at: At, tool: &str, class: &str, message: &str, stack: S
     found
 }
 
-/// What the lines below say, if the message's first line only opens a list, counts errors or is empty.
+/// What the lines below say, if the message's first line only announces it, opens a list, counts errors or is empty.
 fn continued(at: At, message: &str) -> Option<String> {
     let below = at.below().take(CONTINUED_LINES).map(|line| line.trimmed().trim_start_matches("E ").trim_start());
     let mut below = below.take_while(|text| !text.is_empty() && !text.starts_with("at "));
@@ -48,6 +49,9 @@ fn continued(at: At, message: &str) -> Option<String> {
         Some(format!("{message}: {subject}: {}", said.split(" [").next()?))
     } else if message.is_empty() && at.text().ends_with("AssertionError:") {
         below.next().filter(|text| pattern!(r"^[A-Z][a-z]+ [a-z]").is_match(text)).map(str::to_owned)
+    } else if message.ends_with(':') && at.text().ends_with(message) {
+        let next = at.next_filled().filter(|line| !line.is_fence() && frames::frame(line.trimmed()).is_none())?;
+        Some(format!("{message} {}", next.trimmed().trim_start_matches("E ").trim_start()))
     } else {
         None
     }

@@ -66,8 +66,13 @@ impl Events {
         }
         // A tool says why before it throws or aborts.
         found.clues.only_wraps = match found.strength {
-            Strength::Logged => found.cause.kind == Kind::Exception && general::only_wraps(&found.cause.message),
-            Strength::Effect => matches!(found.cause.class.as_deref(), Some("Aborted" | "Abort trap" | "SIGABRT")),
+            Strength::Logged | Strength::Fatal => {
+                found.cause.kind == Kind::Exception && general::only_wraps(&found.cause.message)
+            }
+            Strength::Effect => matches!(
+                found.cause.class.as_deref(),
+                Some("Aborted" | "Abort trap" | "SIGABRT" | "Trace/breakpoint trap")
+            ),
             _ => false,
         };
         let ends_process = found.strength >= Strength::Effect && found.strength != Strength::Logged;

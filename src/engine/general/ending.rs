@@ -163,6 +163,11 @@ impl<'w> Reader<'w> {
             _ => self.frames = 0,
         }
         match sort {
+            LineSort::Mention | LineSort::Message | LineSort::Wrapper
+                if line.next().is_some_and(|next| next.text().ends_with(" (ignored)")) =>
+            {
+                LineSort::Harmless
+            }
             LineSort::Mention | LineSort::Message | LineSort::Wrapper | LineSort::LastWords
                 if fatal_warnings.is_match(line.text()) =>
             {
@@ -191,7 +196,10 @@ impl<'w> Reader<'w> {
         let strength = sort.strength().unwrap_or(Strength::Mention);
         let new = Block { strength, line, is_sure: sort == LineSort::Message };
         match self.blocks.last_mut().filter(|_| self.gap <= BLOCK_GAP) {
-            Some(block) if self.reads_every_line && explains(block.line, line) => {
+            Some(block)
+                if self.reads_every_line
+                    && (explains(block.line, line) || (self.gap > 0 && is_graver(block.line, line))) =>
+            {
                 block.strength = strength.max(block.strength);
                 block.is_sure |= new.is_sure;
             }
@@ -239,6 +247,12 @@ impl<'w> Reader<'w> {
         }
         self.ending
     }
+}
+
+/// A program that went on after an error stopped for the fatal one.
+fn is_graver(later: At, line: At) -> bool {
+    let is_fatal = |line: At| pattern!(r"\bFATAL\b").is_match(line.shown());
+    is_fatal(later) && names_a_reason(later.trimmed()) && !is_fatal(line)
 }
 
 fn explains(later: At, line: At) -> bool {

@@ -78,12 +78,23 @@ fn statement(at: At) -> (String, Option<At>) {
 /// A sentence that breaks off goes on in the next line, where a tool or a terminal has wrapped it.
 fn unwrapped(at: At) -> String {
     let first = said(at);
+    if is_cut_by_console(at) {
+        let rows = at.below().take_while(|row| row.previous().is_some_and(is_cut_by_console)).take(REASON_LINES);
+        return rows.fold(first, |text, row| text + row.text());
+    }
     let breaks_off = pattern!(r" (?:an?|the|of|to|with|for|in|is|be|and|or|from|by|of type|through)$| \([a-z][^()]*$");
     let next = at.until(|line| line.is_blank()).next().filter(|_| breaks_off.is_match(&first)).map(said);
     match next.filter(|next| !next.starts_with(char::is_uppercase)) {
         Some(next) => format!("{first} {next}"),
         None => first,
     }
+}
+
+/// Windows' console breaks a row at its width, even inside a word. A row beside it of just that length shows it.
+fn is_cut_by_console(row: At) -> bool {
+    let width = row.text().len();
+    let is_as_wide = |other: At| other.text().len() == width && other.text().get(..4) != row.text().get(..4);
+    matches!(width, 79 | 80 | 119 | 120) && [row.previous(), row.next()].into_iter().flatten().any(is_as_wide)
 }
 
 fn is_heading(said: &str) -> bool {

@@ -35,9 +35,10 @@ pub(crate) fn refine(found: Found) -> Found {
     let text = found.cause.message.clone();
     let Some([file, line, column, said]) = parts(&text) else { return found };
     let [rule, message] = rule_and_message(said);
-    let is_compiler = file.ends_with(".go") && rule.is_empty();
+    let compiler = [(".go", "go"), (".hs", "ghc")].into_iter().find(|(end, _)| file.ends_with(end) && rule.is_empty());
+    let is_compiler = compiler.is_some();
     let mut found = found.class(rule).message(message).location(location(file, line, column));
-    found.cause.tool = if is_compiler { "go" } else { "linter" }.to_owned();
+    found.cause.tool = compiler.map_or("linter", |(_, tool)| tool).to_owned();
     found.cause.kind = if is_compiler { Kind::Build } else { Kind::Lint };
     found.worded_kind = None;
     found.confidence = Confidence::Parsed;

@@ -67,10 +67,10 @@ fn is_prose(line: At, is_document: bool) -> bool {
         return false;
     }
     let markup = pattern!(
-        r"^(?:[-*] \[[ xX]\] |\*\*[A-Za-z][^*]*\*\*:?$|</?(?:details|summary|sup|img|p|pre|br)\b|<!--|!\[|_No response_|On .* wrote:$|\S+ commented\b|@[\w-]+ )| · "
+        r"^(?:[-*] \[[ xX]\] |[-*] \*\*[\w ]+:?\*\*:? \S+(?: \S+)?$|\*\*[A-Za-z][^*]*\*\*:?$|</?(?:details|summary|sup|img|p|pre|br)\b|<!--|!\[|_No response_|On .* wrote:$|\S+ commented\b|@[\w-]+ )| · "
     );
     let personal = pattern!(
-        r"(?:^|[ (])(?:I|I'm|I've|I'd|I'll|I’m|i'm|i|[Mm]y|me)[ ,.]|(?i:^(?:hi|hello|hey|thanks?|same (?:here|issue|problem|error))\b|\bany (?:ideas?|help)\b|\b(?:with|gets?|got|getting|gives?|shows?|throws?) (?:this|these|the following|the same) (?:error|output|message)s?\W*$)"
+        r"(?:^|[ (])(?:I|I'm|I've|I'd|I'll|I’m|i'm|i|[Mm]y|me)[ ,.]|(?i:^(?:hi|hello|hey|thanks?|same (?:here|issue|problem|error))\b|\bany (?:ideas?|help)\b|\b(?:can|could) (?:you|someone|anyone|somebody)\b|\b(?:with|gets?|got|getting|gives?|shows?|throws?) (?:this|these|the following|the same) (?:error|output|message)s?\W*$)"
     );
     let sentence = pattern!(r#"^(?:[-*] |\d+\. )?[A-Za-z][\w'-]*,? (?:\S+ )*(?:[a-z']+,? ){2}\S+"#);
     // A tool starts with its name or a severity and a colon, or ends a chain of them with the reason.

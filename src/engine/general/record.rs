@@ -47,7 +47,8 @@ impl Record {
         let headed = pattern!(
             r"^((?:[a-z][\w.-]* +)?(?:\[[^\]]*\][ \t]*|(?:\S*\d\S*|UTC|[A-Z]{2,3}T|[AP]M|[|-])[ \t]+){1,6}?|)(?:[\[<] ?((?i:trace|debug|info|notice|warn|warning|err|error|crit|critical|fatal|emerg|alert|severe)) ?[\]>]:?|(TRACE|DEBUG|DBG|INFO|INF|WARN|WARNING|WRN|ERROR|ERRO|ERR|CRITICAL|FATAL|FTL|SEVERE|(?:debug|info|warn|error|fatal)\t)(:|\[\d+\])?)[ \t]*(.*)"
         );
-        let [name, rest] = glog.groups(text).or_else(|| {
+        let python = pattern!(r"^(?:[\d ,:-]+:)?(DEBUG|INFO|WARNING|ERROR|CRITICAL):[a-z_][\w.]*:(\S.*)");
+        let [name, rest] = glog.groups(text).or_else(|| python.groups(text)).or_else(|| {
             // Far quicker to rule out.
             let level = pattern!(r"[\[<] ?(?i:tra|deb|inf|not|war|err|cri|fat|eme|ale|sev)|TRA|DEB|DBG|INF|WAR|WRN|ERR|CRI|FAT|FTL|SEV|(?:bug|nfo|arn|ror|tal)\t");
             let [before, bracketed, bare, colon, rest] = level.is_match(text).then(|| headed.groups(text))??;

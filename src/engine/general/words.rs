@@ -65,7 +65,8 @@ impl LineSort {
 pub(crate) fn sort_of(line: At) -> LineSort {
     let text = head(line.trimmed());
     let is_rule = !text.bytes().any(|byte| byte.is_ascii_alphanumeric());
-    if is_rule || line.is_noise() || line.is_fence() || text.starts_with("[Pipeline] ") || frames::is_heading(text) {
+    let is_framing = pattern!(r"^(?:\[Pipeline\] |=[A-Z]+ REPORT====)").is_match(text);
+    if is_rule || line.is_noise() || line.is_fence() || is_framing || frames::is_heading(text) {
         LineSort::Empty
     } else if echoed_command(line).is_some() {
         LineSort::Echo
@@ -140,7 +141,7 @@ pub(crate) fn only_wraps(text: &str) -> bool {
 /// Whether it ends on what could not be done. That may be all that is known, but often the next line says why.
 pub(super) fn is_vague(text: &str) -> bool {
     let undone = pattern!(
-        r"(?i)(?:\b(?:(?:failed|unable) to|could ?n[o']t|can ?not|can't|error(?: while)? \w+ing)\b(?:[^:]|:\S)*(?:: \S+)?|\b(?:error|fail(?:ed|ure))\W*)$"
+        r"(?i)(?:\b(?:(?:failed|unable) to|could ?n[o']t|can ?not|can't|error(?: while)? \w+ing)\b(?:[^:]|:\S)*(?:: \S+|:)?|\b(?:error|fail(?:ed|ure))\W*)$"
     );
     (WRAPPER.is_match(text) || undone.is_match(head(text))) && !names_a_reason(text)
 }

@@ -85,6 +85,10 @@ impl Loader {
             Signal::Event(event) => loader.receive(*event),
             Signal::Died { reason, had_started } => loader.recover(&reason, had_started),
         });
+        loader.analyser.end_when_frozen(move || {
+            loader.forget_worker();
+            loader.start_over();
+        });
         let followed = store.select(|workspace| (workspace.arrangement(), workspace.corrections.len()));
         Effect::watch(move || followed.get(), move |_, _, _| loader.catch_up(), true);
         loader.catch_up();
@@ -261,18 +265,26 @@ impl Loader {
         }
     }
 
-    fn recover(self, reason: &str, had_started: bool) {
+    fn forget_worker(self) {
         self.arranged.set_value(Arrangement::default());
         // Those that were running are refused, and so end as unanalysed.
         self.loads.write().retain(|_, load| !matches!(load, Load::Ended(None | Some(Gap::Files(_)))));
+    }
+
+    fn start_over(self) {
+        self.results.set(Default::default(), Vec::new());
+        self.catch_up();
+    }
+
+    fn recover(self, reason: &str, had_started: bool) {
+        self.forget_worker();
         if !had_started {
             let advice = "Check the connection. If Faultline has been updated since this page opened, reload it.";
             return self.messages.alert(Problem::new("The analyser could not be downloaded", advice));
         }
         let advice = format!("What was open has been kept, and is analysed again.\n{reason}");
         self.messages.alert(Problem::new("The analyser stopped, and has been restarted", advice));
-        self.results.set(Default::default(), Vec::new());
-        self.catch_up();
+        self.start_over();
     }
 
     fn spawn(self, is_awaited: bool, work: impl Future<Output = ()> + 'static) {
