@@ -623,3 +623,19 @@ fn a_message_is_read_across_its_rows() {
         ),
     ]);
 }
+
+#[test]
+fn an_error_is_found_below_an_empty_line_and_inside_a_sentence() {
+    assert_titles(&[
+        (
+            "thread 'main' panicked at src/lib.rs:9:5:\n\nfailed to execute the kiln\n\nnote: run with `RUST_BACKTRACE=1`\n",
+            Kind::Crash,
+            "panic: failed to execute the kiln, in lib.rs",
+        ),
+        (
+            "I am getting the error: Unable to open the lid\n\nIs a hinge missing?\n",
+            Kind::Infrastructure,
+            "Unable to open the lid",
+        ),
+    ]);
+}

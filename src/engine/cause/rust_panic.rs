@@ -36,7 +36,10 @@ fn read(at: At, out: &mut Events) {
             || pattern!(r"^(?:stack backtrace:|note: (?i:run with)|thread '|test \S+ \.\.\. |FAILED$|ok$|error: )")
                 .is_match(line.trimmed())
     };
-    let lines: Vec<At> = at.until(is_end).take(40).collect();
+    // Build scripts start their message with a line break.
+    let above_message =
+        at.next().filter(|line| rest.ends_with(':') && line.is_blank() && line.next().is_some_and(|it| !is_end(it)));
+    let lines: Vec<At> = above_message.unwrap_or(at).until(is_end).take(40).collect();
     let old_place = pattern!(r"', (\S+:\d+(?::\d+)?)$");
     let (message, place) = match rest.strip_prefix('\'') {
         Some(quoted) => (
@@ -45,6 +48,8 @@ fn read(at: At, out: &mut Events) {
         ),
         None => (lines.first().map_or("", |line| line.trimmed()), rest.trim_end_matches(':')),
     };
+    let starts_below = rest == "'" || above_message.is_some();
+    let message = if rest == "'" { lines.first().map_or("", |line| line.trimmed()) } else { message };
     let place = parse_location(place);
     let test = test_of(thread);
     let is_check = message.starts_with("assertion ");
@@ -66,7 +71,8 @@ fn read(at: At, out: &mut Events) {
         }
         .values(expected, actual)
     } else {
-        let found = Found::new(at, "rust", Kind::Crash, message).class("panic");
+        let mut found = Found::new(at, "rust", Kind::Crash, message).class("panic");
+        found.message_opening = starts_below.then(String::new);
         match origin(lines.last().copied().unwrap_or(at)) {
             Some(origin) => {
                 let said = pattern!(r"^\d+: |', \S+:\d+$").replace(origin.trimmed(), "");

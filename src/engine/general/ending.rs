@@ -263,7 +263,8 @@ fn explains(later: At, line: At) -> bool {
 
 /// An error that a sentence quotes, for when no output was pasted.
 fn quoted_in_prose(line: At) -> Option<Found> {
-    let mut quoted = ['`', '"'].into_iter().flat_map(|mark| line.trimmed().split(mark).skip(1).step_by(2));
+    let quoted = ['`', '"'].into_iter().flat_map(|mark| line.trimmed().split(mark).skip(1).step_by(2));
+    let mut quoted = quoted.chain(pattern!(r"\b(?:error|message): (.+)").group(line.trimmed()));
     let error = quoted.find(|quoted| quoted.contains(' ') && super::words::reads_as_error(quoted))?;
     Some(Found::guess(line, Strength::Mention).message(error))
 }

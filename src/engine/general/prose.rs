@@ -70,7 +70,7 @@ fn is_prose(line: At, is_document: bool) -> bool {
         r"^(?:[-*] \[[ xX]\] |[-*] \*\*[\w ]+:?\*\*:? \S+(?: \S+)?$|\*\*[A-Za-z][^*]*\*\*:?$|</?(?:details|summary|sup|img|p|pre|br)\b|<!--|!\[|_No response_|On .* wrote:$|\S+ commented\b|@[\w-]+ )| · "
     );
     let personal = pattern!(
-        r"(?:^|[ (])(?:I|I'm|I've|I'd|I'll|I’m|i'm|i|[Mm]y|me)[ ,.]|(?i:^(?:hi|hello|hey|thanks?|same (?:here|issue|problem|error))\b|\bany (?:ideas?|help)\b|\b(?:can|could) (?:you|someone|anyone|somebody)\b|\b(?:with|gets?|got|getting|gives?|shows?|throws?) (?:this|these|the following|the same) (?:error|output|message)s?\W*$)"
+        r"(?:^|[ (])(?:I|I'm|I've|I'd|I'll|I’m|i'm|i|[Mm]y|me)[ ,.]|(?i:^(?:hi|hello|hey|thanks?|same (?:here|issue|problem|error))\b|^(?:is|are|does|do|why|how|what) .*\?$|\bany (?:ideas?|help)\b|\b(?:can|could) (?:you|someone|anyone|somebody)\b|\b(?:with|gets?|got|getting|gives?|shows?|throws?) (?:this|these|the following|the same) (?:error|output|message)s?\W*$)"
     );
     let sentence = pattern!(r#"^(?:[-*] |\d+\. )?[A-Za-z][\w'-]*,? (?:\S+ )*(?:[a-z']+,? ){2}\S+"#);
     // A tool starts with its name or a severity and a colon, or ends a chain of them with the reason.
@@ -80,7 +80,7 @@ fn is_prose(line: At, is_document: bool) -> bool {
     };
     let opens_personally = || pattern!(r"^(?:[A-Z][a-z]+,? )?(?:I|I'm|I've|My) [a-z]").is_match(text);
     let introduces = pattern!(
-        r"(?i)^(?:here(?:'s| is| are)\b.*|(?:the |this |full |complete )*(?:error|log|console|crash) (?:messages?|output|logs?|is|from)\b.*):$"
+        r"(?i)^(?:here(?:'s| is| are)\b.*|(?:the |this |full |complete )*(?:error|log|console|crash) (?:messages?|codes?|output|logs?|is|from)\b.*):$"
     );
     let stands_alone =
         || [line.previous(), line.next()].iter().any(|it| it.is_none_or(|it| it.is_blank() || it.is_fence()));
