@@ -639,3 +639,19 @@ fn an_error_is_found_below_an_empty_line_and_inside_a_sentence() {
         ),
     ]);
 }
+
+#[test]
+fn what_the_first_release_guessed_still_answers_to_its_fingerprint() {
+    for (text, stored) in [
+        ("Guru Meditation Error: Core  0 panic'ed (LoadProhibited). Exception was unhandled.\n", "1-db6e70ad84a7c73f"),
+        ("Jan 02 03:04:05 web2 till[304]: Error: the drawer is jammed\n", "1-7791b9d4b6b8beb3"),
+        ("✖ Price list generation failed.\n", "1-58eff29d55ff71e0"),
+        ("Error: bad price on line 12:\ntea costs nothing\n", "1-afa7346a0c259652"),
+        (
+            "KeyError   Traceback (most recent call last)\nCell In[1], line 2\n----> 2 total()\n\nKeyError: 'rice'\n",
+            "1-bd8acf6655e3c3ca",
+        ),
+    ] {
+        assert!(failures(text)[0].answers_to(stored), "{text}");
+    }
+}

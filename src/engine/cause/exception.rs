@@ -31,7 +31,7 @@ pub(crate) fn exception(at: At, tool: &str, class: &str, message: &str, stack: S
         found.cause.kind = Kind::Timeout;
     }
     if let Some(whole) = continued(at, message) {
-        found.message_opening = Some(std::mem::take(&mut found.cause.message));
+        found.formerly.message = Some(std::mem::take(&mut found.cause.message));
         found = found.message(&whole);
     }
     found.is_warning = is_logged_as_warning(at);

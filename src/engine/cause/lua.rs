@@ -27,7 +27,8 @@ fn read(at: At, out: &mut Events) {
     let statement = pattern!(r"^(\S*lua\S*: |.*Error .*?: )?(?:(\S+):(\d+): )?(.+)");
     let Some([interpreter, file, line, message]) = statement.groups(stated.trimmed()) else { return };
     let stack = Stack::read(at.below(), frame);
-    let found = exception(stated, "lua", "", message, stack).location(location(file, line, ""));
+    let mut found = exception(stated, "lua", "", message, stack).location(location(file, line, ""));
+    found.formerly.message = interpreter.contains("Error ").then(|| stated.trimmed().to_owned());
     out.cause(at, found.strength(if interpreter.is_empty() { Strength::Logged } else { Strength::Fatal }));
 }
 

@@ -132,7 +132,7 @@ fn without_header(at: At) -> Option<Found> {
     entries.reverse();
     let is_syntax = pattern!(r"^(?:Syntax|Indentation)Error").is_match(at.trimmed());
     let strength = if is_syntax { Strength::Fatal } else { Strength::Logged };
-    (!entries.is_empty()).then(|| raised(at, at.trimmed(), &entries).strength(strength))
+    (!entries.is_empty()).then(|| raised(at, at.trimmed(), &entries).strength(strength).newly_parsed())
 }
 
 fn crash(at: At, what: &str) -> Found {

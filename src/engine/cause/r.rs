@@ -43,8 +43,8 @@ fn read(at: At, out: &mut Events) {
         Found::new(first, "R", Kind::Exception, message).stack(stack)
     };
     if in_session {
-        return out.cause(at, found.strength(Strength::Logged));
+        return out.cause(at, found.newly_parsed().strength(Strength::Logged));
     }
-    out.cause(at, found.details(first.through(at)));
+    out.cause(at, found.newly_parsed().details(first.through(at)));
     out.summary(at, Outcome::Failed);
 }

@@ -72,11 +72,11 @@ fn read(at: At, out: &mut Events) {
         .values(expected, actual)
     } else {
         let mut found = Found::new(at, "rust", Kind::Crash, message).class("panic");
-        found.message_opening = starts_below.then(String::new);
+        found.formerly.message = starts_below.then(String::new);
         match origin(lines.last().copied().unwrap_or(at)) {
             Some(origin) => {
                 let said = pattern!(r"^\d+: |', \S+:\d+$").replace(origin.trimmed(), "");
-                let found = Found { message_opening: Some(found.cause.message.clone()), ..found };
+                found.formerly.message = Some(found.cause.message.clone());
                 found.message(&format!("{message}: {said}")).details([origin])
             }
             None => found,

@@ -39,10 +39,7 @@ pub(crate) struct Found {
     pub test: Option<TestId>,
     /// The kind as its wording tells it, once that has been asked. The cause keeps the kind that its format gave it.
     pub worded_kind: Option<Kind>,
-    /// The first line of the message, if the cause has more of it.
-    pub message_opening: Option<String>,
-    /// Whether the first release, which had no parser for it, took its line for a guess.
-    pub was_a_guess: bool,
+    pub formerly: Formerly,
     pub strength: Strength,
     pub confidence: Confidence,
     pub line: u64,
@@ -91,6 +88,18 @@ fn text_of(text: &str) -> Option<String> {
     (!text.trim().is_empty()).then(|| shorten(text.trim(), EVIDENCE_CHARS))
 }
 
+/// How the first release read a finding's lines, where that differs. Its fingerprint then is an alias now.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Formerly {
+    pub message: Option<String>,
+    /// Whether it had no parser for the format, and so took the line for a guess.
+    pub was_a_guess: bool,
+    /// The line with a prefix that it may not have known.
+    pub line: Option<String>,
+    /// It took any mark of failure for a test of this name.
+    pub test: Option<String>,
+}
+
 impl Found {
     /// A fatal cause stated at `at` in the format of `tool`.
     pub fn new(at: At, tool: &str, kind: Kind, message: &str) -> Self {
@@ -99,7 +108,9 @@ impl Found {
         let digest = xxh3_64_with_seed(at.trimmed().as_bytes(), xxh3_64(message.as_bytes()));
         let stated = Self::stated(evidence(at, quotes, Role::Cause), tool, kind, message);
         let clues = Clues { may_repeat: quotes > 0 || at.shown().starts_with("##[error]"), ..Clues::default() };
-        Self { clues, stream: at.stream(), digest, stamps: at.stamps(), quotes, ..stated }
+        let unpeeled = at.readings().last().filter(|text| text.len() > at.text().len() && at.level().is_none());
+        let formerly = Formerly { line: unpeeled.map(|text| text.trim_start().to_owned()), ..Formerly::default() };
+        Self { clues, formerly, stream: at.stream(), digest, stamps: at.stamps(), quotes, ..stated }
     }
 
     /// A fatal cause stated on a line that is no longer at hand.
@@ -110,8 +121,7 @@ impl Found {
             cause: Cause { kind, tool: tool.to_owned(), message, ..Cause::default() },
             test: None,
             worded_kind: None,
-            message_opening: None,
-            was_a_guess: false,
+            formerly: Formerly::default(),
             strength: Strength::Fatal,
             confidence: Confidence::Parsed,
             line: line.line,
@@ -156,8 +166,9 @@ impl Found {
     }
 
     /// For a new format of a tool that had a parser before.
-    pub fn newly_parsed(self) -> Self {
-        Self { was_a_guess: true, ..self }
+    pub fn newly_parsed(mut self) -> Self {
+        self.formerly.was_a_guess = true;
+        self
     }
 
     /// Marks a cause that the log does not state, but that its stack shows.
@@ -279,7 +290,7 @@ impl Found {
         (self.line, self.span, self.stream, self.stamps) = (at.number, Span::line(at.number), at.stream(), at.stamps());
         self.frame_lines.fill(at.number);
         self.evidence = vec![evidence(at, at.quotes(), Role::Cause)];
-        self
+        self.newly_parsed()
     }
 
     fn reach(&mut self, line: At) {

@@ -36,6 +36,7 @@ pub(crate) fn guess(at: At, strength: Strength) -> Found {
             found = found.message(&statement);
         }
         found = found.stack(frames::stack_below(at));
+        found.formerly.test = words::has_mark(at).then(|| marked_name(at));
     }
     let context = at.above().take(2).take_while(|line| !line.is_blank() && !line.is_fence());
     found.showing(context, Role::Context)
@@ -161,12 +162,16 @@ fn points_into_source(found: &Found) -> bool {
     found.cause.frames.len() < 2 && found.evidence.iter().any(|line| pointer.is_match(&line.text))
 }
 
-/// Takes a mark's line for a test's name, and the first error under it for the reason.
-fn marked_test(at: At, mut found: Found) -> Found {
+fn marked_name(at: At) -> String {
     let mark = pattern!(
         r"^(?:\d+[.)] +)?\W*(?:(?:TEST )?(?i:fail(?:ed|ure)?|not ok \d*)\b\W*)?|[ .:]+[\[(*]* ?(?i:fail(?:ed|ure)?)\b.*| +[\[(]?[\d.]+ ?m?s\b.*"
     );
-    let name = mark.replace(at.trimmed(), "");
+    mark.replace(at.trimmed(), "").into_owned()
+}
+
+/// Takes a mark's line for a test's name, and the first error under it for the reason.
+fn marked_test(at: At, mut found: Found) -> Found {
+    let name = marked_name(at);
     let is_reason = |line: &At| matches!(sort_of(*line), LineSort::Message | LineSort::Mention);
     let reason = at.until(|line| sort_of(line) == LineSort::Marker).take(REASON_LINES).find(is_reason);
     let is_tally = pattern!(r"(?i)\bpassed: *\d|\d passed\b").is_match(&name);

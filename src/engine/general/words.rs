@@ -163,8 +163,12 @@ pub(super) fn may_speak_of_failure(line: At) -> bool {
     line.level().is_some_and(|level| level != Level::Info) || QUICK_LOOK.is_match(head(line.trimmed()))
 }
 
+pub(super) fn has_mark(line: At) -> bool {
+    MARKER.is_match(head(line.trimmed()))
+}
+
 pub(super) fn is_marker(line: At) -> bool {
-    MARKER.is_match(head(line.trimmed())) && sort_of(line) == LineSort::Marker
+    has_mark(line) && sort_of(line) == LineSort::Marker
 }
 
 fn head(text: &str) -> &str {

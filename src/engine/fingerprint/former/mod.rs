@@ -5,7 +5,7 @@
 mod frames;
 mod recipe;
 
-use super::{OWN_ENDING, of};
+use super::{OWN_ENDING, of, says_nothing};
 use crate::engine::finding::{Found, Strength};
 use crate::report::{Cause, KeyPart, Kind};
 
@@ -37,29 +37,44 @@ const NEWER_TOOLS: &[&str] = &[
 
 /// Those that differ from the fingerprint of `key`.
 pub(crate) fn former(found: &Found, key: &[KeyPart]) -> Vec<String> {
-    let line = found.evidence.first().map_or("", |line| line.text.trim());
-    let guess = (found.cause.kind != Kind::Test
-        && (found.cause.tool.is_empty()
-            || found.was_a_guess
-            || found.strength == Strength::Verdict
-            || NEWER_TOOLS.contains(&&*found.cause.tool)))
-    .then(|| Cause { message: line.to_owned(), ..Cause::default() });
-    let opening = found.message_opening.clone().map(|message| Cause { message, ..found.cause.clone() });
-    // Its keys went by the kind as worded.
-    let unnamed = (found.cause.tool == "signal").then(|| Cause { message: String::new(), ..found.cause.clone() });
-    let worded = found.worded_kind.map(|kind| Cause { kind, ..found.cause.clone() });
-    let cause = worded.as_ref().unwrap_or(&found.cause);
-    let relocated = frames::relocated(cause);
-    let ending = key.iter().filter(|part| part.role == OWN_ENDING);
+    let ending: Vec<_> = key.iter().filter(|part| part.role == OWN_ENDING).cloned().collect();
+    // A guess had such a part only if it was a bare exit code.
+    let guess_ending = if found.strength == Strength::Verdict { &ending[..] } else { &[] };
+    let parsed = as_parsed(found).into_iter().map(|cause| (cause, &ending[..]));
     let mut all = vec![of(key)];
-    for cause in
-        [Some(cause), Some(&found.cause), relocated.as_ref(), unnamed.as_ref(), opening.as_ref(), guess.as_ref()]
-            .into_iter()
-            .flatten()
-    {
-        let mut key = recipe::key(&super::key::without_secrets(cause));
-        key.extend(ending.clone().cloned());
-        all.extend(Some(of(&key)).filter(|fingerprint| !key.is_empty() && !all.contains(fingerprint)));
+    for (cause, ending) in parsed.chain(as_guessed(found).into_iter().map(|cause| (cause, guess_ending))) {
+        let key = [&recipe::key(&super::key::without_secrets(&cause)), ending].concat();
+        all.extend(Some(of(&key)).filter(|fingerprint| !says_nothing(&key) && !all.contains(fingerprint)));
     }
     all.split_off(1)
+}
+
+fn as_parsed(found: &Found) -> Vec<Cause> {
+    let cause = &found.cause;
+    // Its keys went by the kind as worded.
+    let worded = found.worded_kind.map(|kind| Cause { kind, ..cause.clone() });
+    let relocated = frames::relocated(worded.as_ref().unwrap_or(cause));
+    let message = if cause.tool == "signal" { Some(String::new()) } else { found.formerly.message.clone() };
+    let reworded = message.map(|message| Cause { message, ..cause.clone() });
+    [worded, Some(cause.clone()), relocated, reworded].into_iter().flatten().collect()
+}
+
+fn as_guessed(found: &Found) -> Vec<Cause> {
+    let tool = &*found.cause.tool;
+    let had_no_parser = tool.is_empty() || found.formerly.was_a_guess || NEWER_TOOLS.contains(&tool);
+    let is_guess = found.cause.kind != Kind::Test && (had_no_parser || found.strength == Strength::Verdict);
+    let first = found.evidence.first().filter(|_| is_guess);
+    let line = first.map(|line| line.text.trim().to_owned());
+    // A heading took in the line below it.
+    let below =
+        found.evidence.iter().filter(|it| first.is_some_and(|first| it.line > first.line)).min_by_key(|it| it.line);
+    let headed = line
+        .as_ref()
+        .filter(|line| line.ends_with(':'))
+        .zip(below)
+        .map(|(line, it)| format!("{line} {}", it.text.trim()));
+    let messages = [line, headed, found.formerly.line.clone()].into_iter().flatten();
+    let marked =
+        found.formerly.test.clone().map(|test| Cause { kind: Kind::Test, test: Some(test), ..Cause::default() });
+    messages.map(|message| Cause { message, ..Cause::default() }).chain(marked).collect()
 }
