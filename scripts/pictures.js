@@ -2,7 +2,6 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { chooseFiles, clipboard, launch, openExample, paste, ROOT, serveSite, visit } from "../tests/browser/harness.js";
-import { goTo } from "../tests/browser/viewer-moves.js";
 
 const FIXTURES = path.join(ROOT, "tests/fixtures/logs");
 /** Logs of many tools, as a large project's red jobs would be. */
@@ -52,7 +51,8 @@ try {
 
   const teaching = await open(site.url, { viewport: { width: 1200, height: 900 } });
   await paste(teaching, "firing 3 pots\nkiln: shelf.kiln(21) rejected: the shelf is full\ncooling\nkiln: lid.kiln(3) rejected: no hinge\n");
-  await goTo(teaching, 2);
+  await teaching.getByLabel("Go to line").fill("2");
+  await teaching.keyboard.press("Enter");
   await teaching.getByRole("button", { name: "Teach…" }).click();
   await teaching.getByText("line 4 · lid.kiln:3").waitFor();
   await picture("teach", teaching, "dialog[open]");
