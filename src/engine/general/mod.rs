@@ -10,6 +10,7 @@ mod loud;
 mod paste;
 mod prose;
 pub(crate) mod record;
+mod statement;
 mod words;
 
 pub(crate) use ending::{Ending, read_ending};
