@@ -8,7 +8,7 @@
 //! KeyError: 'rice'
 //! ```
 
-use super::python::raised;
+use super::python::{is_link, raised};
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Stack, location};
 use crate::engine::pattern::pattern;
@@ -33,7 +33,6 @@ fn read(at: At, out: &mut Events) {
 }
 
 fn wrapper(stated: At) -> Option<(Vec<Entry>, At)> {
-    let is_link = |line: &At| pattern!(r"^(?:The above exception was|During handling of)").is_match(line.trimmed());
     traceback(stated.below().take(LINK_LINES).find(is_link)?.next_filled()?)
 }
 

@@ -38,6 +38,7 @@ mod llvm;
 mod lua;
 mod message;
 mod msvc;
+mod nim;
 mod npm;
 mod ocaml;
 mod packed;
@@ -122,6 +123,7 @@ pub(super) const TOOLS: &[Detector] = &[
     eslint::DETECTOR,
     npm::DETECTOR,
     composer::DETECTOR,
+    nim::DETECTOR,
     msvc::DETECTOR,
     gcc::DETECTOR,
     // Linters and formatters

@@ -18,13 +18,6 @@ fn read(at: At, out: &mut Events) {
     let error = pattern!(
         r"^(\S.*?)(?:\((\d+)(?:,(\d+))?[,\d]*\) ?:|:(\d+):(\d+) -| :) (?:fatal )?error ([A-Z]+\d+)? ?: (.*?)(?: \[[^\[\]]+(?:proj|sln)[^\[\]]*\])?$"
     );
-    // Nim and Free Pascal put no colon after the place.
-    if let Some([file, line, column, message]) =
-        pattern!(r"(\S+\.\w+)\((\d+), ?(\d+)\) Error: (.+)").groups(at.trimmed())
-    {
-        let found = Found::new(at, "nim", Kind::Build, message).location(location(file, line, column));
-        return diagnostic::report(at, found, out);
-    }
     let Some([file, line, column, pretty_line, pretty_column, code, message]) = error.groups(at.trimmed()) else {
         return;
     };

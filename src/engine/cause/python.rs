@@ -82,19 +82,23 @@ fn traceback(header: At) -> Option<(Vec<Entry>, At)> {
     None
 }
 
+/// Whether it is the sentence that leads from one traceback of a chain to the next.
+pub(super) fn is_link(line: &At) -> bool {
+    pattern!(r"^(?:The above exception was the direct cause|During handling of the above exception)")
+        .is_match(line.trimmed())
+}
+
 fn chain(header: At) -> Option<Found> {
     let (entries, at) = traceback(header)?;
     if let Some(found) = first_of_group(at, &entries) {
         return Some(found.reaching(header));
     }
-    let link = pattern!(r"^(?:The above exception was the direct cause|During handling of the above exception)");
     let message_lines = |at: At<'_>| at.until(|line| line.is_blank() || line.text().ends_with(HEADER)).take(12).count();
     let mut found = raised(at, at.trimmed().trim_start_matches("| "), &entries).reaching(header);
     found.is_warning = is_logged_as_warning(header);
     let (mut outermost, mut last) = (entries.first()?.1.function.clone(), at);
     loop {
-        let after =
-            last.below().nth(message_lines(last)).and_then(At::next).filter(|line| link.is_match(line.trimmed()));
+        let after = last.below().nth(message_lines(last)).and_then(At::next).filter(is_link);
         let Some((entries, wrapper)) = after.and_then(At::next_filled).and_then(traceback) else { break };
         found = found.showing([wrapper], Role::Detail);
         (outermost, last) = (entries.first()?.1.function.clone(), wrapper);
