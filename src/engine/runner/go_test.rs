@@ -38,8 +38,8 @@ fn read(at: At, out: &mut Events) {
     } else if text.starts_with("Error Trace:") {
         // A paste may leave the test's result out.
         let is_result = |line: At| line.text().contains(" FAIL: ");
-        if !at.above().take(MESSAGE_LINES).chain(at.below()).any(is_result)
-            && at.nearby(at.number + LINES_AHEAD as u64).is_none()
+        if at.nearby(at.number + LINES_AHEAD as u64).is_none()
+            && !at.above().take(MESSAGE_LINES).chain(at.below()).any(is_result)
             && let Some(found) = testify(at)
         {
             out.cause(at, found.test(running(at).unwrap_or_default()));
