@@ -15,7 +15,7 @@ use crate::limits::{FEED_BYTES, HELPER_BYTES, WAITING_BATCH_BYTES, WAITING_BATCH
 use crate::protocol::{LogId, Problem};
 use crate::report::LogReport;
 
-pub(super) struct Analysis {
+pub(super) struct RunningAnalysis {
     log: LogId,
     /// The size of the text, if that is known.
     size: Option<u64>,
@@ -33,7 +33,7 @@ enum Place {
     Helper(Rc<Helper>),
 }
 
-impl Analysis {
+impl RunningAnalysis {
     pub fn new(log: LogId, name: &str, size: Option<u64>, helpers: Rc<Helpers>, options: Options) -> Self {
         let scanner = RefCell::new(Scanner::new(name.to_owned(), options.mode));
         Self { log, size, helpers, options, scanner, place: RefCell::default(), sent: RefCell::default() }

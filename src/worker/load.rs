@@ -10,7 +10,7 @@ use js_sys::Date;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{AbortController, AbortSignal, Blob};
 
-use super::analysis::{self, Analysis};
+use super::analysis::{self, RunningAnalysis};
 use super::helpers::Helpers;
 use super::pace::start_task;
 use super::viewer::Text;
@@ -92,7 +92,7 @@ impl Load {
         let id = self.worker.logs.add(self.input, &self.logs.borrow(), report, Some(text.clone()));
         let earlier = self.logs.borrow().len();
         self.logs.borrow_mut().push(id);
-        let analysis = Analysis::new(id, &name, origin.size, self.helpers.clone(), self.worker.triage.options());
+        let analysis = RunningAnalysis::new(id, &name, origin.size, self.helpers.clone(), self.worker.triage.options());
         let progress = RefCell::new(Progress { name, bytes: 0, size: origin.size, earlier });
         let log = Rc::new(LoadingLog { id, analysis, progress });
         self.current.replace(Rc::downgrade(&log));
@@ -162,7 +162,7 @@ impl Load {
 
 struct LoadingLog {
     id: LogId,
-    analysis: Analysis,
+    analysis: RunningAnalysis,
     progress: RefCell<Progress>,
 }
 
