@@ -56,6 +56,9 @@ pub const FEED_BYTES: usize = 256 * 1024;
 /// Milliseconds that the worker computes before it lets the page's questions in: under one frame.
 pub const WORKER_SLICE_MS: f64 = 12.0;
 
+/// Milliseconds for which storing a log or its history leaves the processor to the page: enough to draw a report.
+pub const STAND_BACK_MS: u32 = 60;
+
 /// Milliseconds between two reports of a load's progress.
 pub const PROGRESS_MS: u32 = 80;
 
@@ -141,6 +144,9 @@ pub const TOAST_MS: u32 = 4000;
 
 /// Bytes at a file's start that settle its encoding, its line ends and its wrapper.
 pub const SNIFF_BYTES: usize = 64 * 1024;
+
+/// How long the page waits for that much of a download, before it goes by the lines that have come and shows them.
+pub const SNIFF_MS: u32 = 2000;
 
 /// Bytes of one JSON record that is unwrapped. Docker and Go split their output far below this.
 pub const JSON_RECORD_BYTES: usize = 1024 * 1024;

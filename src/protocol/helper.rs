@@ -22,7 +22,8 @@ pub struct Teach(pub Vec<String>);
 #[derive(Serialize, Deserialize)]
 pub struct ReadBatch {
     pub log: LogId,
-    /// The buffer starts with the batch's text, and the encoding of all else in it follows.
+    /// The buffer holds so many starts of lines, then the batch's text, then the encoding of all else in it.
+    pub starts: u32,
     pub text_bytes: u32,
     pub other_bytes: u32,
     pub is_last: bool,

@@ -4,6 +4,9 @@
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
+use std::pin::pin;
+
+use futures::future::select;
 
 use crate::engine::text::{Decoder, NotText};
 use crate::limits::{FEED_BYTES, SNIFF_BYTES};
@@ -61,26 +64,30 @@ pub(crate) enum Decoded {
 impl<S: Supply> Stream<S> {
     /// Reads enough to tell what the file is.
     pub async fn open(supply: S) -> Self {
+        Self::open_before(supply, std::future::pending()).await
+    }
+
+    /// The same, but from the `deadline` on one whole line is enough.
+    pub async fn open_before(supply: S, deadline: impl Future<Output = ()>) -> Self {
         let mut stream = Self { supply, buffer: Vec::new(), end: None };
-        stream.fill(SNIFF_BYTES).await;
+        select(pin!(stream.fill(SNIFF_BYTES)), pin!(deadline)).await;
+        while stream.is_short_of(SNIFF_BYTES) && !stream.buffer.contains(&b'\n') {
+            stream.fill(stream.buffer.len() + 1).await;
+        }
         stream
     }
 
-    /// Reads until the buffer holds `wanted` bytes, or the file ends.
+    /// Reads until the buffer holds `wanted` bytes, or the file ends. It loses nothing if it is dropped before.
     pub async fn fill(&mut self, wanted: usize) {
-        while self.buffer.len() < wanted && self.end.is_none() {
-            let mut held = std::mem::take(&mut self.buffer);
-            self.advance().await;
-            if !held.is_empty() {
-                held.append(&mut self.buffer);
-                self.buffer = held;
-            }
+        while self.is_short_of(wanted) {
+            let mut chunk = Vec::new();
+            self.end = end_after(self.supply.next_chunk(&mut chunk).await);
+            if self.buffer.is_empty() { self.buffer = chunk } else { self.buffer.append(&mut chunk) }
         }
     }
 
-    async fn advance(&mut self) {
-        let goes_on = self.supply.next_chunk(&mut self.buffer).await;
-        self.end = if goes_on == Ok(true) { None } else { Some(goes_on.map(drop)) };
+    fn is_short_of(&self, bytes: usize) -> bool {
+        self.buffer.len() < bytes && self.end.is_none()
     }
 
     /// Hands each piece of the text to `take`, until that breaks off. With a piece comes its offset in the file, if
@@ -89,7 +96,7 @@ impl<S: Supply> Stream<S> {
         if let (Some(Err(cause)), true) = (&self.end, self.buffer.is_empty()) {
             return Decoded::Unreadable(cause.clone());
         }
-        let mut decoder = Decoder::default();
+        let mut decoder = if self.is_short_of(SNIFF_BYTES) { Decoder::hurried() } else { Decoder::default() };
         loop {
             let last = self.end.is_some();
             let offset = match decoder.decode(&mut self.buffer, last) {
@@ -102,7 +109,7 @@ impl<S: Supply> Stream<S> {
             if self.end.is_some() {
                 break;
             }
-            self.advance().await;
+            self.end = end_after(self.supply.next_chunk(&mut self.buffer).await);
         }
         let cut = self.cut();
         let notes = decoder.is_html().then(|| WEB_PAGE_NOTE.to_owned()).into_iter();
@@ -112,4 +119,8 @@ impl<S: Supply> Stream<S> {
     fn cut(self) -> Option<String> {
         self.end?.err()
     }
+}
+
+fn end_after(goes_on: Result<bool, String>) -> Option<Result<(), String>> {
+    if goes_on == Ok(true) { None } else { Some(goes_on.map(drop)) }
 }

@@ -51,12 +51,19 @@ impl RunningAnalysis {
     /// What is known so far, if anything.
     pub async fn snapshot(&self) -> Option<LogReport> {
         let helper = match &*self.place.borrow() {
-            None => return Some(self.scanner.borrow().complete(LogReport::default())),
+            None => return Some(self.preview()),
             Some(Place::Here(reader)) => return Some(self.scanner.borrow().complete(reader.snapshot())),
             Some(Place::Helper(helper)) => helper.clone(),
         };
         let found = helper.found_so_far(self.log).await?;
         Some(self.scanner.borrow().complete(found))
+    }
+
+    /// What is found in lines that fill no batch yet, as when a download hangs.
+    fn preview(&self) -> LogReport {
+        let (scanner, mut reader) = (self.scanner.borrow(), Reader::new(&self.options));
+        reader.read(&scanner.waiting());
+        scanner.complete(reader.snapshot())
     }
 
     /// `None` if the helper has failed, as it may where memory is short or workers cannot nest.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use futures::future::RemoteHandle;
-use js_sys::{ArrayBuffer, Uint8Array};
+use js_sys::{ArrayBuffer, Uint8Array, Uint32Array};
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::pace::start_task;
@@ -19,6 +19,8 @@ use crate::limits::{HELPER_BYTES, HELPERS, WAITING_BATCHES};
 use crate::protocol::helper::{FoundSoFar, ReadBatch, Teach};
 use crate::protocol::{Channel, Handle, LogId, Problem, Question, decode, encode};
 use crate::report::LogReport;
+
+const START_BYTES: u32 = size_of::<u32>() as u32;
 
 /// The helpers of one load. They start when needed, and end with it.
 pub(super) struct Helpers {
@@ -78,13 +80,19 @@ impl Helper {
 
     pub fn read(self: &Rc<Self>, log: LogId, batch: &Batch, is_last: bool) -> Receipt {
         let other = encode(batch).expect("a batch is plain numbers");
-        let (text_bytes, other_bytes) = (batch.text.len() as u32, other.len() as u32);
-        let spare = self.spares.borrow_mut().pop().filter(|spare| spare.byte_length() >= text_bytes + other_bytes);
-        let buffer = spare.unwrap_or_else(|| ArrayBuffer::new((text_bytes + other_bytes).next_power_of_two()));
-        part(&buffer, 0, text_bytes).copy_from(&batch.text);
-        part(&buffer, text_bytes, other_bytes).copy_from(&other);
+        let [starts, text_bytes, other_bytes] = [batch.starts.len(), batch.text.len(), other.len()].map(|it| it as u32);
+        let (question, bytes) = (
+            ReadBatch { log, starts, text_bytes, other_bytes, is_last },
+            START_BYTES * starts + text_bytes + other_bytes,
+        );
+        let spare = self.spares.borrow_mut().pop().filter(|spare| spare.byte_length() >= bytes);
+        let buffer = spare.unwrap_or_else(|| ArrayBuffer::new(bytes.next_power_of_two()));
+        let (for_starts, for_text, for_other) = parts(&buffer, &question);
+        for_starts.copy_from(&batch.starts);
+        for_text.copy_from(&batch.text);
+        for_other.copy_from(&other);
 
-        let answer = self.ask(ReadBatch { log, text_bytes, other_bytes, is_last }, &[buffer.into()]);
+        let answer = self.ask(question, &[buffer.into()]);
         self.waiting.update(|waiting| waiting + 1);
         let helper = self.clone();
         start_task(async move {
@@ -113,8 +121,12 @@ impl Helper {
     }
 }
 
-fn part(buffer: &JsValue, start: u32, length: u32) -> Uint8Array {
-    Uint8Array::new_with_byte_offset_and_length(buffer, start, length)
+/// Where a batch's starts, its text and all else stand in its buffer.
+fn parts(buffer: &JsValue, batch: &ReadBatch) -> (Uint32Array, Uint8Array, Uint8Array) {
+    let bytes = |start, length| Uint8Array::new_with_byte_offset_and_length(buffer, start, length);
+    let (starts, text) =
+        (Uint32Array::new_with_byte_offset_and_length(buffer, 0, batch.starts), START_BYTES * batch.starts);
+    (starts, bytes(text, batch.text_bytes), bytes(text + batch.text_bytes, batch.other_bytes))
 }
 
 /// A helper's own side.
@@ -135,12 +147,14 @@ impl Handle<Teach> for Call {
 
 impl Handle<ReadBatch> for Call {
     async fn handle(&self, question: ReadBatch) -> Result<Option<LogReport>, Problem> {
-        let ReadBatch { log, text_bytes, other_bytes, is_last } = question;
+        let ReadBatch { log, text_bytes, is_last, .. } = question;
         let buffer = self.files.first().expect("the batch is beside the question");
-        let mut batch: Batch = decode(&part(buffer, text_bytes, other_bytes).to_vec())?;
+        let (starts, text, other) = parts(buffer, &question);
+        let mut batch: Batch = decode(&other.to_vec())?;
+        batch.starts = starts.to_vec();
         batch.text = self.helping.text.take();
         batch.text.resize(text_bytes as usize, 0);
-        part(buffer, 0, text_bytes).copy_to(&mut batch.text);
+        text.copy_to(&mut batch.text);
         self.attach(buffer.clone());
 
         let mut readers = self.helping.readers.borrow_mut();

@@ -11,6 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use super::Call;
+use super::pace::stand_back;
 use crate::limits::ORPHAN_MS;
 use crate::protocol::logs::{Discard, Keep, Recall};
 use crate::protocol::{Handle, Problem};
@@ -80,6 +81,7 @@ fn blocked(_: idb::Error) -> Problem {
 impl Handle<Keep> for Call {
     async fn handle(&self, Keep(key): Keep) -> Result<(), Problem> {
         let _turn = TURN.lock().await;
+        stand_back().await;
         keep(&key, &self.files).await.map_err(blocked)
     }
 }

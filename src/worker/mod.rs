@@ -99,7 +99,10 @@ pub fn serve() {
         let Some((number, request, files)) = unpack(event.unchecked_ref()) else { return };
         let call = Call { worker: worker.clone(), files, attached: RefCell::default() };
         spawn_local(async move {
-            match call.answer(&request).await {
+            pace::note_exchange();
+            let answer = call.answer(&request).await;
+            pace::note_exchange();
+            match answer {
                 Ok(answer) => post(&Header::Answer(number), &answer, &call.attached.take()),
                 Err(problem) => post(&Header::Refusal(number), &encode(&problem).unwrap_or_default(), &[]),
             }

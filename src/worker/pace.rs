@@ -4,15 +4,17 @@ use std::cell::Cell;
 
 use futures::FutureExt;
 use futures::future::RemoteHandle;
+use gloo::timers::future::TimeoutFuture;
 use js_sys::{Date, Promise};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::MessageChannel;
 
-use crate::limits::WORKER_SLICE_MS;
+use crate::limits::{STAND_BACK_MS, WORKER_SLICE_MS};
 
 thread_local! {
     static LAST_BREATH: Cell<f64> = const { Cell::new(0.0) };
+    static LAST_EXCHANGE: Cell<f64> = const { Cell::new(0.0) };
 }
 
 /// Runs `work` beside what starts it. The handle gives its result, and dropping the handle stops it.
@@ -35,4 +37,19 @@ pub async fn breathe() {
     }
     channel.port1().close();
     LAST_BREATH.set(Date::now());
+}
+
+/// The page has asked something, or has been answered.
+pub(super) fn note_exchange() {
+    LAST_EXCHANGE.set(Date::now());
+}
+
+/// As [`breathe`], for work that can wait. It pauses while the page is asking or drawing an answer, which on few cores
+/// it would slow.
+pub(super) async fn stand_back() {
+    if (Date::now() - LAST_EXCHANGE.get()).abs() < STAND_BACK_MS.into() {
+        TimeoutFuture::new(STAND_BACK_MS).await;
+    } else {
+        breathe().await;
+    }
 }

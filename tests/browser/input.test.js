@@ -54,6 +54,23 @@ pageTest("a silent host is named, other logs finish meanwhile, and Cancel keeps 
   assert.match((await headlines(page)).join(), /arrived.*pasted/);
 });
 
+pageTest("a short download that hangs shows its lines and its failure, and then what follows", async ({ page, t }) => {
+  let goOn;
+  const server = await listen((_, response) => {
+    response.writeHead(200, OPEN).write(`${failing("early")}still going\nhalf a`);
+    goOn = () => response.end(` line\n${failing("late")}`);
+  });
+  t.after(server.close);
+  await startPaste(page, `${server.origin}/hangs.log`);
+  await page.locator(".detail .headline", { hasText: "early" }).waitFor();
+  await page.locator(".viewer").getByText("still going").waitFor();
+  assert.equal(await page.locator("main").getAttribute("aria-busy"), "true");
+  goOn();
+  await settled(page);
+  assert.match((await headlines(page)).join(), /early.*late/);
+  await page.locator(".viewer").getByText("half a line").waitFor();
+});
+
 pageTest("a team list that hangs is given up by name, and one that cannot be refreshed says how old its copy is", async ({ page, context, site, t }) => {
   let isUp = true;
   const server = await listen((request, response) => {

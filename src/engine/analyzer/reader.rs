@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use super::{Mode, Options};
 use crate::engine::detect::{Assembly, Detection, Reported};
 use crate::engine::rules::ToolRules;
-use crate::engine::scan::DetectorSet;
+use crate::engine::scan::{self, DetectorSet};
 use crate::engine::text::{Batch, LearntPrefix, Window};
 use crate::report::LogReport;
 
@@ -96,7 +96,16 @@ impl Detecting {
         for wakes in wakes.chunks(FETCHED) {
             window.fetch(wakes.iter().map(|(number, _)| *number));
             for &(number, triggered) in wakes {
-                self.detection.read(window.focus(number), &rules.matchers, triggered, &mut reported);
+                let at = window.focus(number);
+                // The scan wakes all where colour codes may hide a trigger.
+                let triggered = match triggered {
+                    DetectorSet::ALL if self.mode != Mode::WithoutScan => {
+                        let texts = at.markers().iter().copied().chain([at.visible()]);
+                        scan::woken_by(texts, self.mode.detectors().triggers())
+                    }
+                    triggered => triggered,
+                };
+                self.detection.read(at, &rules.matchers, triggered, &mut reported);
             }
         }
         self.done = batch.last;

@@ -58,6 +58,12 @@ impl Scanner {
         self.backlog.cut(self.backlog.lines(), self.spare.take().unwrap_or_default())
     }
 
+    /// A copy of the lines that have gone out in no batch.
+    #[cfg(all(target_arch = "wasm32", feature = "worker"))]
+    pub fn waiting(&self) -> Batch {
+        self.backlog.clone().cut(self.backlog.lines(), Batch::default())
+    }
+
     fn append(&mut self, text: &[u8], read: &mut dyn FnMut(Batch) -> Option<Batch>) {
         for piece in text.chunks(PIECE_BYTES) {
             self.backlog.append(piece, self.detectors.triggers());

@@ -21,8 +21,8 @@ pub(super) const DETECTOR: Detector =
 const MESSAGE_LINES: usize = 12;
 
 fn read(at: At, out: &mut Events) {
-    if DETECTOR.triggers.iter().any(|trigger| at.text().contains(trigger))
-        && let Some(found) = chain(at)
+    if let Some(found) = chain(at)
+        && DETECTOR.triggers.iter().any(|trigger| at.text().contains(trigger))
     {
         out.cause(at, found);
     }
@@ -30,7 +30,7 @@ fn read(at: At, out: &mut Events) {
 
 /// The class and the message of the innermost exception on a line.
 fn statement(text: &str) -> Option<[&str; 2]> {
-    let innermost = text.rsplit("---> ").next()?;
+    let innermost = pattern!(r"^.*---> (.*)").group(text).unwrap_or(text);
     // After the runtime's own words or an arrow, a class can have any name.
     let any = pattern!(r"^([A-Z][\w.+`]*?)(?:`\d)?(?:\[.*?\])?(?: \(0x\w+\))?(?:$|: (.*))");
     let introduced =

@@ -20,10 +20,13 @@ pub(super) const DETECTOR: Detector = Detector { triggers: &["Stacktrace:"], rea
 const MESSAGE_LINES: usize = 40;
 
 fn read(at: At, out: &mut Events) {
+    if at.trimmed() != "Stacktrace:" {
+        return;
+    }
     let error =
         pattern!(r"^(?:ERROR|caused by): (?:(?:Load|Init)Error: )*(?:(\w+(?:Error|Exception|Mismatch))(?:: |$))?(.*)");
     let stated = at.above().take(MESSAGE_LINES).find_map(|line| Some((line, error.groups(line.trimmed())?)));
-    let Some((stated, [class, message])) = stated.filter(|_| at.trimmed() == "Stacktrace:") else { return };
+    let Some((stated, [class, message])) = stated else { return };
     let mut stack = Stack::default();
     for line in at.until(|line| line.is_blank() || (line.indent() == 0 && !line.text().starts_with(['[', '@']))) {
         let Some([name, inline]) =

@@ -28,7 +28,9 @@ fn read(at: At, out: &mut Events) {
     let Some([interpreter, file, line, message]) = statement.groups(stated.trimmed()) else { return };
     let stack = Stack::read(at.below(), frame);
     let mut found = exception(stated, "lua", "", message, stack).location(location(file, line, ""));
-    found.formerly.message = interpreter.contains("Error ").then(|| stated.trimmed().to_owned());
+    if interpreter.contains("Error ") {
+        found.formerly.message = Some(stated.trimmed().to_owned());
+    }
     out.cause(at, found.strength(if interpreter.is_empty() { Strength::Logged } else { Strength::Fatal }));
 }
 

@@ -40,10 +40,9 @@ fn read(at: At, out: &mut Events) {
     } else if let Some(name) = result.group(text) {
         let found = at.next().and_then(jvm::failure);
         // Some providers leave the class to the line that counts its tests.
-        let class = at.above().find_map(|line| pattern!(r"<<< FAILURE! -+ in (\S+)$").group(line.text()));
-        let name = class
-            .filter(|_| pattern!(r"^\w+(?:$|\(\)|\([^.]*\)\[|\{)").is_match(name))
-            .map_or(name.to_owned(), |class| format!("{class}.{name}"));
+        let is_bare = pattern!(r"^\w+(?:$|\(\)|\([^.]*\)\[|\{)").is_match(name);
+        let class = || at.above().find_map(|line| pattern!(r"<<< FAILURE! -+ in (\S+)$").group(line.text()));
+        let name = is_bare.then(class).flatten().map_or(name.to_owned(), |class| format!("{class}.{name}"));
         out.failed_test(FailedTest::new(at, &name).caused_by(found).command(command(&name)));
     } else if let Some(heading) =
         pattern!(r"^(Failures|Errors|Failed tests|Tests in error|Flakes|Flaked tests):").group(text)
@@ -68,10 +67,10 @@ fn command(name: &str) -> Option<String> {
 
 /// The list at the end of a module's tests, which is all that a quiet run or a pasted fragment has.
 fn results(heading: At, are_flaky: bool, out: &mut Events) {
-    let Some(total) = heading.below().find(|line| line.trimmed().starts_with("Tests run: ")) else { return };
     if !heading.above().take(3).any(|line| line.trimmed().starts_with("Results")) && !are_flaky {
         return;
     }
+    let Some(total) = heading.below().find(|line| line.trimmed().starts_with("Tests run: ")) else { return };
     let entry = pattern!(
         r"^(?:(Flakes|Flaked tests):|(?:Failed tests: +)?(\w+(?:\[.*?\])?\([\w.$]+\)|(?:[\w$]+[.>])+\w+)(?::\d+|->[\w$.]+|\(.*?\)|\[.*?\])*:?(?: (?:» )?(.*))?$)"
     );

@@ -151,7 +151,7 @@ pub(super) fn first_exception<'w>(lines: impl Iterator<Item = At<'w>> + Clone) -
             found = found.message(&format!("{actual} != {expected}"));
         }
     }
-    let wrappers =
-        lines.skip_while(|line| line.number <= errors.clone().last().unwrap_or(first).number).filter(is_error).take(3);
+    let last = errors.clone().last().unwrap_or(first);
+    let wrappers = lines.skip_while(|line| line.number <= last.number).filter(is_error).take(3);
     Some(found.details(errors.clone().take(16)).details(wrappers))
 }

@@ -35,9 +35,9 @@ fn has_count(text: &str) -> bool {
         || text.starts_with(|c: char| c.is_ascii_digit())
 }
 
-/// As when a test of a test runner says what it expects.
-fn is_quoted(summary: &str) -> bool {
-    PASSED.find(summary).is_some_and(|found| summary[..found.start].matches('"').count() % 2 == 1)
+/// Not in quotes, as when a test of a test runner says what it expects.
+fn has_passed(summary: &str) -> bool {
+    PASSED.find(summary).is_some_and(|found| summary[..found.start].matches('"').count().is_multiple_of(2))
 }
 
 fn read(at: At, out: &mut Events) {
@@ -48,7 +48,7 @@ fn read(at: At, out: &mut Events) {
     }
     if FAILED.is_match(text) {
         out.summary(at, Outcome::Failed);
-    } else if PASSED.is_match(text) && !is_quoted(text) && !text.contains(" 0 succeeded") {
+    } else if has_passed(text) && !text.contains(" 0 succeeded") {
         out.summary(at, Outcome::Passed);
     }
 }

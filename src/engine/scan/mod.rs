@@ -16,7 +16,7 @@ use vector::{BLOCK, Classes, SLACK, classify};
 const STRETCH: usize = 64;
 
 /// What one scan found, as offsets into its text.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Hits {
     pub newlines: Vec<u32>,
     pub wakes: Vec<(u32, DetectorSet)>,
@@ -77,6 +77,16 @@ impl Hits {
             self.wakes.push((at as u32, woken));
         }
     }
+}
+
+/// Those that a trigger in one of `texts` wakes.
+pub(crate) fn woken_by<'t>(texts: impl Iterator<Item = &'t str>, triggers: &Triggers) -> DetectorSet {
+    let (mut hits, mut woken) = (Hits::default(), DetectorSet::default());
+    for text in texts {
+        hits.scan(text.as_bytes(), triggers);
+        hits.wakes.iter().for_each(|(_, more)| woken |= *more);
+    }
+    woken
 }
 
 /// Writes the place of each bit, and one or two more. How many there are cannot be predicted, so it asks seldom.
@@ -142,7 +152,7 @@ fn escapes_after_words(now: Classes, previous: Classes) -> u64 {
     now.escape & behind(now.letter, previous.letter, 1) & !after_sequence
 }
 
-/// Whether the word goes on after these colour codes. No trigger can be seen then, so every detector gets the line.
+/// Whether the word goes on after these colour codes. No trigger can be seen then, until the line is cleaned.
 fn splits_word(mut rest: &[u8]) -> bool {
     while let [0x1b, b'[', code @ ..] = rest {
         rest = code;

@@ -52,7 +52,9 @@ fn read(at: At, out: &mut Events) {
         out.fact(name, stated.group(text).unwrap_or_default());
     }
     // GitHub's checkout of a branch names its commit only here, on the next line.
-    if let Some(hash) = at.next().filter(|_| pattern!(r"^\[command\].* log -1 --format='?%H'?$").is_match(text)) {
+    if pattern!(r"^\[command\].* log -1 --format='?%H'?$").is_match(text)
+        && let Some(hash) = at.next()
+    {
         let hash = pattern!(r"^'?([0-9a-f]{40})'?$").group(hash.trimmed()).unwrap_or_default();
         out.fact("commit", hash.get(..7).unwrap_or_default());
         out.fact(Fact::FULL_COMMIT, hash);

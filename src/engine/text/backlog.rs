@@ -13,6 +13,7 @@ use crate::limits::{LINE_BYTES, LINES_BEHIND};
 /// The most that one call of [`Backlog::append`] takes, which bounds what a line can hold beyond its two ends.
 pub(crate) const PIECE_BYTES: usize = 2 * LINE_BYTES;
 
+#[derive(Clone)]
 pub(crate) struct Backlog {
     text: Vec<u8>,
     /// Where each whole line starts, then where the unfinished one does.
@@ -127,10 +128,11 @@ impl Backlog {
 /// Lines that are ready for the detectors.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Batch {
-    /// It goes from worker to worker as it is, beside the encoding of the rest.
+    /// These two go from worker to worker as they are, beside the encoding of the rest.
     #[serde(skip)]
     pub text: Vec<u8>,
-    starts: Vec<u32>,
+    #[serde(skip)]
+    pub starts: Vec<u32>,
     first_number: u64,
     /// The lines to show, and to whom.
     pub wakes: Vec<(u64, DetectorSet)>,

@@ -82,6 +82,11 @@ impl<'a> Cleaned<'a> {
         std::iter::once(self.text).chain(starts.filter_map(move |start| visible.get(start..)))
     }
 
+    /// All that a terminal would show, prefixes too.
+    pub fn visible(&self) -> &'a str {
+        self.visible
+    }
+
     /// What a CI service put before the line: timestamps, job names, container names.
     pub fn prefix(&self) -> &'a str {
         &self.visible[..self.prefix.hidden]

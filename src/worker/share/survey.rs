@@ -9,7 +9,7 @@ use futures::lock::Mutex;
 use crate::engine::ToolRules;
 use crate::engine::redact::{Learnt, Survey};
 use crate::protocol::Problem;
-use crate::worker::breathe;
+use crate::worker::pace::stand_back;
 use crate::worker::viewer::{Chunks, Text};
 
 /// The size of the text that was read, which grows while it loads, the team's rules then, and what it gave.
@@ -42,7 +42,9 @@ pub async fn survey(text: &Rc<Text>, rules: &Arc<ToolRules>) -> Result<Rc<Learnt
     while let Some(chunk) = chunks.next().await? {
         for slice in chunk.chunks(SLICE_BYTES) {
             survey.push(slice);
-            breathe().await;
+            if blob.size() > SLICE_BYTES as f64 {
+                stand_back().await;
+            }
         }
     }
     Ok(surveyed.insert((blob.size(), rules.clone(), Rc::new(survey.finish()))).2.clone())

@@ -52,7 +52,9 @@ impl<'a> Intake<'a> {
             return self.unpack(named, blob.clone()).await.map(|()| Vec::new());
         }
         let origin = Origin { size: Some(blob.size() as u64), original: Some(blob.clone()), ..Origin::default() };
-        self.decode(named, origin, stream, LinkFinder::within(THREAD_BYTES)).await
+        // In a heap of logs, the links would be a heap too.
+        let links = LinkFinder::within(if self.load.files.len() > 1 { 0 } else { THREAD_BYTES });
+        self.decode(named, origin, stream, links).await
     }
 
     pub(super) async fn read_download(

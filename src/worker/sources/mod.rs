@@ -61,10 +61,7 @@ async fn open_files(intake: &Intake<'_>, source: Option<String>) -> Leftovers {
     for (name, parts) in unpack::arrange(files) {
         let named = Named { found: name.contains('/'), name, source: source.clone(), note: None };
         let Ok(links) = intake.read_blob(&named, &join(&parts)).await else { break };
-        // In a heap of logs, the links would be a heap too.
-        if intake.load.files.len() == 1 {
-            offers.extend(links.iter().filter_map(|url| service::offer(url)));
-        }
+        offers.extend(links.iter().filter_map(|url| service::offer(url)));
     }
     Leftovers { offers, ..Leftovers::default() }
 }

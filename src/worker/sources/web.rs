@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use gloo::timers::future::TimeoutFuture;
 use js_sys::Array;
 use web_sys::{AbortSignal, Url};
 
@@ -9,7 +10,7 @@ use super::blob;
 use super::fetch::{self, Download, Silence};
 use super::intake::{Intake, Named};
 use super::stream::{Bytes, Stream};
-use crate::limits::{API_REPLY_BYTES, DOWNLOAD_TRIES};
+use crate::limits::{API_REPLY_BYTES, DOWNLOAD_TRIES, SNIFF_MS};
 use crate::protocol::Problem;
 use crate::source::service::{self, Body, IssueSink, LoadReport, Log, Pending, Refusal, Reply, Request, Web};
 use crate::worker::Worker;
@@ -105,7 +106,7 @@ impl Client<'_> {
             let download = self.start(request).await?;
             // With a content encoding, the length is not that of the text.
             let length = download.header("content-length").filter(|_| download.header("content-encoding").is_none());
-            let stream = Stream::open(Bytes::Download(download)).await;
+            let stream = Stream::open_before(Bytes::Download(download), TimeoutFuture::new(SNIFF_MS)).await;
             if !stream.buffer.is_empty() {
                 let size = length.and_then(|length| length.parse().ok());
                 return Refusal::of_body(request, &stream.buffer).map_or(Ok((stream, size)), Err);

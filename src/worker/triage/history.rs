@@ -18,6 +18,7 @@ use crate::report::format::count;
 use crate::report::{Failure, Masking, Role, Seen};
 use crate::triage::history::{Entry, History, export, import, import_choices};
 use crate::triage::known::Rules;
+use crate::worker::pace::stand_back;
 use crate::worker::share::survey;
 use crate::worker::{Call, Worker};
 
@@ -97,6 +98,7 @@ pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
             if !Entry::is_wanted(log) || held.as_ref().is_some_and(|memory| memory.history.holds(&log.digest)) {
                 continue;
             }
+            stand_back().await;
             let learnt = match text {
                 Some(text) => survey(text, &rules).await,
                 None => Ok(Rc::default()),

@@ -29,6 +29,7 @@ pub struct Decoder {
     stages: Option<Stages>,
     /// Input bytes seen so far.
     seen: u64,
+    is_hurried: bool,
 }
 
 struct Stages {
@@ -51,6 +52,11 @@ struct Returns {
 }
 
 impl Decoder {
+    /// One that judges by the first chunk, however short, for input that is slow to come.
+    pub(crate) fn hurried() -> Self {
+        Self { is_hurried: true, ..Self::default() }
+    }
+
     /// Replaces the next `chunk` of input with the text that is ready, which may be none yet.
     ///
     /// Returns the offset in the input at which that very text stands, if decoding left it alone.
@@ -88,7 +94,7 @@ impl Decoder {
         // A file rotated under its writer starts with a hole. Dropping whole pairs keeps UTF-16 in step.
         let hole = chunk.iter().take_while(|&&byte| byte == 0).count();
         chunk.drain(..hole & !1);
-        let ready = last || chunk.len() >= SNIFF_BYTES;
+        let ready = last || self.is_hurried || chunk.len() >= SNIFF_BYTES;
         if !ready {
             mem::swap(&mut self.head, chunk);
         }
