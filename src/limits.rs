@@ -43,7 +43,7 @@ pub const HEADLINE_CHARS: usize = 200;
 
 /// Scanned batches of lines that may wait for the detectors. Some take far longer than others, and the scan should not
 /// stall on those.
-pub const WAITING_BATCHES: usize = 12;
+pub const WAITING_BATCHES: usize = 8;
 
 /// Bytes of those batches, as one of long lines is large.
 pub const WAITING_BATCH_BYTES: usize = 48 << 20;

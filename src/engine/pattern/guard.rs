@@ -4,12 +4,13 @@
 //! last byte and one vector search.
 
 use memchr::memmem::Finder;
-use regex_syntax::hir::{Hir, HirKind, Look};
-
-use super::bytes::Bytes;
+use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 /// Searching for more literals than this costs as much as the pattern does.
 const MOST_LITERALS: usize = 2;
+
+/// Whether each byte is in the set.
+type Bytes = [bool; 256];
 
 pub(super) struct Guard {
     first: Bytes,
@@ -19,8 +20,6 @@ pub(super) struct Guard {
 }
 
 impl Guard {
-    pub const NONE: Self = Self { first: Bytes::ALL, last: Bytes::ALL, literals: Vec::new() };
-
     pub fn new(pattern: &Hir) -> Self {
         let literals = required(pattern).filter(|_| !opens_with_literal(pattern)).unwrap_or_default();
         Self {
@@ -30,27 +29,47 @@ impl Guard {
         }
     }
 
-    #[inline(always)]
     pub fn admits(&self, text: &[u8]) -> bool {
         let ([first, ..], [.., last]) = (text, text) else { return self.literals.is_empty() };
-        self.first.has(*first) && self.last.has(*last) && (self.literals.is_empty() || self.finds_literal(text))
-    }
-
-    pub fn has_literals(&self) -> bool {
-        !self.literals.is_empty()
-    }
-
-    fn finds_literal(&self, text: &[u8]) -> bool {
-        self.literals.iter().any(|literal| literal.find(text).is_some())
+        self.first[usize::from(*first)]
+            && self.last[usize::from(*last)]
+            && (self.literals.is_empty() || self.literals.iter().any(|literal| literal.find(text).is_some()))
     }
 }
 
 /// What a text that is not empty must have at its start, or its end, to match.
-pub(super) fn edge(pattern: &Hir, side: Look) -> Bytes {
+fn edge(pattern: &Hir, side: Look) -> Bytes {
     let (properties, is_first) = (pattern.properties(), side == Look::Start);
     let anchors = if is_first { properties.look_set_prefix() } else { properties.look_set_suffix() };
-    let is_known = anchors.contains(side) && properties.minimum_len() != Some(0);
-    if is_known { Bytes::at_edge(pattern, is_first) } else { Bytes::ALL }
+    let mut bytes = [!anchors.contains(side) || properties.minimum_len() == Some(0); _];
+    add_edge(pattern, is_first, &mut bytes);
+    bytes
+}
+
+/// Adds the bytes that a match of `part` can start, or end, with.
+fn add_edge(part: &Hir, is_first: bool, bytes: &mut Bytes) {
+    let from_edge = |index: usize, count: usize| if is_first { index } else { count - 1 - index };
+    match part.kind() {
+        HirKind::Literal(literal) => bytes[usize::from(literal.0[from_edge(0, literal.0.len())])] = true,
+        HirKind::Class(Class::Bytes(class)) => {
+            class.iter().for_each(|range| bytes[range.start().into()..=range.end().into()].fill(true));
+        }
+        // The parser makes such a class of a choice like `✗|✘`.
+        HirKind::Class(Class::Unicode(class)) => {
+            for character in class.iter().flat_map(|range| range.start()..=range.end()) {
+                add_edge(&Hir::literal(character.to_string().as_bytes()), is_first, bytes);
+            }
+        }
+        HirKind::Concat(parts) => {
+            for part in (0..parts.len()).map(|index| &parts[from_edge(index, parts.len())]) {
+                add_edge(part, is_first, bytes);
+                if part.properties().minimum_len() != Some(0) {
+                    break;
+                }
+            }
+        }
+        kind => kind.subs().iter().for_each(|sub| add_edge(sub, is_first, bytes)),
+    }
 }
 
 /// Such a pattern fails sooner than a search would.
