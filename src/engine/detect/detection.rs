@@ -113,6 +113,7 @@ impl Assembly {
         for (line, event) in reported {
             self.fold.apply(event, &mut Around { window, line, loud: &mut self.loud });
         }
+        self.loud.catch_up(window);
     }
 
     pub fn log_ended(&mut self, window: &Window, line: u64) {
@@ -139,7 +140,7 @@ impl<'a> Around<'a, '_> {
 
 impl Finder for Around<'_, '_> {
     fn consider(&mut self, line: u64) {
-        self.at().nearby(line).into_iter().for_each(|line| self.loud.consider(line));
+        self.loud.waiting.push(line);
     }
 
     fn forget(&mut self) {
@@ -147,6 +148,7 @@ impl Finder for Around<'_, '_> {
     }
 
     fn read_ending(&mut self, lines: Span, parsed: &dyn Fn(u64) -> Option<Strength>) -> Ending {
+        self.loud.catch_up(self.window);
         let mut ending = general::read_ending(self.at().nearby(lines.last).unwrap_or(self.at()), lines.first, parsed);
         std::mem::take(self.loud).merge(lines, &mut ending);
         ending

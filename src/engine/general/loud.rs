@@ -5,7 +5,7 @@
 use super::Ending;
 use super::words::{LineSort, is_marker, sort_of};
 use crate::engine::finding::{Found, Strength};
-use crate::engine::text::At;
+use crate::engine::text::{At, Window};
 use crate::report::Span;
 
 /// How many are kept from the start, and how many messages from the end.
@@ -15,6 +15,8 @@ const BLOCK_GAP: u64 = 8;
 
 #[derive(Clone, Default)]
 pub(crate) struct LoudLines {
+    /// Lines that have not been looked at yet. If their step passes first, they never are.
+    pub waiting: Vec<u64>,
     messages: Vec<Found>,
     last_message: u64,
     markers: Vec<Found>,
@@ -33,8 +35,12 @@ impl LoudLines {
         self.markers.len() < KEPT
     }
 
-    /// Looks at a line that holds a loud word.
-    pub fn consider(&mut self, at: At) {
+    /// Looks at the waiting lines, which must all be in `window`.
+    pub fn catch_up(&mut self, window: &Window) {
+        std::mem::take(&mut self.waiting).into_iter().for_each(|line| self.consider(window.focus(line)));
+    }
+
+    fn consider(&mut self, at: At) {
         // Some marks hold no word to wake on, but the reason under them does.
         let above = at.previous().filter(|line| line.trimmed().starts_with(['[', '!']));
         let mark = above.into_iter().chain([at]).find(|&line| self.wants_markers() && is_marker(line));
