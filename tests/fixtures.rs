@@ -162,6 +162,31 @@ fn a_fingerprint_of_the_first_release_still_finds_its_failure() {
     assert_eq!(stored.lines().filter(is_lost).collect::<Vec<_>>(), [""; 0]);
 }
 
+/// The fingerprints are those that the first release printed.
+#[test]
+fn a_line_that_is_now_peeled_or_worded_otherwise_keeps_its_first_fingerprint() {
+    for (fingerprint, log) in [
+        (
+            "1-049d154aaa051f24",
+            "2026-01-02T03:04:05.0000000Z ##[group]Run ./ship\n\
+             2026-01-02T03:04:05.0000000Z ##[endgroup]\n\
+             2026-01-02T03:04:06.0000000Z ##[error]Process completed with exit code 1.",
+        ),
+        (
+            "1-1be20c187dd7cfbb",
+            "<kiln +0:03> Exception in thread \"main\" java.lang.IllegalStateException: no shelf\n\
+             <kiln +0:03> \tat shop.Till.open(Till.java:4)\n\
+             <kiln +0:04> \tat shop.Main.main(Main.java:9)",
+        ),
+        (
+            "1-4102bf37a634c9cc",
+            "till.go:5:2: example.org/prices@v1.2.0: Get \"https://example.org/prices.zip\": read tcp 10.0.0.1:5->10.0.0.2:443: read: connection reset by peer",
+        ),
+    ] {
+        assert!(faultline::engine::analyze("log", log.as_bytes()).failures[0].answers_to(fingerprint), "{log}");
+    }
+}
+
 #[test]
 fn the_table_says_where_each_fixture_came_from() {
     let table = fs::read_to_string(format!("{FIXTURES}/README.md")).unwrap();

@@ -530,6 +530,11 @@ fn a_title_has_no_litter_and_no_broken_sentence() {
             Kind::Unknown,
             title,
         ),
+        (
+            "till.go:5:2: example.org/prices@v1.2.0: Get \"https://example.org/prices.zip\": connection reset by peer\n",
+            Kind::Infrastructure,
+            "example.org/prices@v1.2.0: Get \"https://example.org/prices.zip\": connection reset by peer, in till.go",
+        ),
         ("/tmp/step8231.sh: line 3: weigh: command not found\n", Kind::Infrastructure, "weigh: command not found"),
     ]);
 }

@@ -37,11 +37,13 @@ pub(super) fn complete(found: &mut Found) {
         found.worded_kind = match cause.kind {
             Kind::Unknown => Some(kind::of_guess(cause, None)),
             Kind::Exception => outside(),
-            // A compiler's message quotes the source, which may say anything.
-            Kind::Build if cause.location.as_ref().is_some_and(|place| place.column.is_some()) => {
-                outside().filter(|kind| *kind == Kind::Dependency)
+            Kind::Build => {
+                found.formerly.kind = outside().filter(|kind| *kind != Kind::Timeout);
+                // A compiler's message quotes the source, which may say anything, unless it names what it could not fetch.
+                let is_on_source = cause.location.as_ref().is_some_and(|place| place.column.is_some())
+                    && !cause.message.contains("://");
+                found.formerly.kind.filter(|kind| !is_on_source || *kind == Kind::Dependency)
             }
-            Kind::Build => outside().filter(|kind| *kind != Kind::Timeout),
             Kind::Test if Tool::of(cause).checks_quote_errors => outside().filter(|kind| *kind == Kind::Infrastructure),
             _ => None,
         };

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Stack, TestId, evidence, shorten};
+use super::{Formerly, Stack, TestId, evidence, shorten};
 use crate::engine::text::At;
 use crate::limits::{EVIDENCE_CHARS, EVIDENCE_LINES};
 use crate::report::{Cause, Confidence, Evidence, Kind, Location, Role, Span};
@@ -88,18 +88,6 @@ fn text_of(text: &str) -> Option<String> {
     (!text.trim().is_empty()).then(|| shorten(text.trim(), EVIDENCE_CHARS))
 }
 
-/// How the first release read a finding's lines, where that differs. Its fingerprint then is an alias now.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Formerly {
-    pub message: Option<String>,
-    /// Whether it had no parser for the format, and so took the line for a guess.
-    pub was_a_guess: bool,
-    /// The line with a prefix that it may not have known.
-    pub line: Option<String>,
-    /// It took any mark of failure for a test of this name.
-    pub test: Option<String>,
-}
-
 impl Found {
     /// A fatal cause stated at `at` in the format of `tool`.
     pub fn new(at: At, tool: &str, kind: Kind, message: &str) -> Self {
@@ -108,9 +96,7 @@ impl Found {
         let digest = xxh3_64_with_seed(at.trimmed().as_bytes(), xxh3_64(message.as_bytes()));
         let stated = Self::stated(evidence(at, quotes, Role::Cause), tool, kind, message);
         let clues = Clues { may_repeat: quotes > 0 || at.shown().starts_with("##[error]"), ..Clues::default() };
-        let unpeeled = at.readings().last().filter(|text| text.len() > at.text().len() && at.level().is_none());
-        let formerly = Formerly { line: unpeeled.map(|text| text.trim_start().to_owned()), ..Formerly::default() };
-        Self { clues, formerly, stream: at.stream(), digest, stamps: at.stamps(), quotes, ..stated }
+        Self { clues, formerly: Formerly::of(at), stream: at.stream(), digest, stamps: at.stamps(), quotes, ..stated }
     }
 
     /// A fatal cause stated on a line that is no longer at hand.

@@ -1,12 +1,14 @@
 //! What detectors report, before it is assembled into failures.
 
 pub(crate) mod command;
+mod formerly;
 mod found;
 mod shorten;
 mod stack;
 mod test;
 mod test_id;
 
+use formerly::Formerly;
 pub(crate) use found::{Clues, Found, Strength};
 pub(crate) use shorten::{clip, shorten};
 pub(crate) use stack::Stack;

@@ -82,6 +82,11 @@ impl<'a> Cleaned<'a> {
         std::iter::once(self.text).chain(starts.filter_map(move |start| visible.get(start..)))
     }
 
+    /// The text with the prefix before it that no rule knows, if it has one.
+    pub fn with_learnt_prefix(&self) -> Option<&'a str> {
+        Some(self.visible[self.prefix.learnt?..].trim_ascii())
+    }
+
     /// All that a terminal would show, prefixes too.
     pub fn visible(&self) -> &'a str {
         self.visible

@@ -38,6 +38,8 @@ pub(super) struct Prefix {
     pub stamps: u8,
     /// Equal for lines of one job, container or build stage, where several interleave.
     pub stream: u64,
+    /// Where the part starts that only this log was seen to repeat.
+    pub learnt: Option<usize>,
 }
 
 /// `has_tab` may be false only if the line holds none.
@@ -50,7 +52,8 @@ pub(super) fn peel_with(learnt: Option<&LearntPrefix>, line: &[u8], has_tab: boo
     let prefix = peel(line, has_tab);
     match learnt.and_then(|learnt| learnt.length_in(&line[prefix.end..])) {
         Some(length) => {
-            peel_on(Prefix { end: prefix.end + length, hidden: prefix.end + length, ..prefix }, line, has_tab)
+            let end = prefix.end + length;
+            peel_on(Prefix { end, hidden: end, learnt: Some(prefix.end), ..prefix }, line, has_tab)
         }
         None => prefix,
     }

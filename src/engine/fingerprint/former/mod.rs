@@ -52,7 +52,7 @@ pub(crate) fn former(found: &Found, key: &[KeyPart]) -> Vec<String> {
 fn as_parsed(found: &Found) -> Vec<Cause> {
     let cause = &found.cause;
     // Its keys went by the kind as worded.
-    let worded = found.worded_kind.map(|kind| Cause { kind, ..cause.clone() });
+    let worded = found.worded_kind.or(found.formerly.kind).map(|kind| Cause { kind, ..cause.clone() });
     let relocated = frames::relocated(worded.as_ref().unwrap_or(cause));
     let message = if cause.tool == "signal" { Some(String::new()) } else { found.formerly.message.clone() };
     let reworded = message.map(|message| Cause { message, ..cause.clone() });
