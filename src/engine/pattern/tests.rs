@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, RngSeed, TestRng};
+use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::hir::{Class, HirKind};
 
 use super::list::Rule;
@@ -15,10 +16,18 @@ fn read(folder: &str) -> impl Iterator<Item = (std::path::PathBuf, &'static str)
     paths.filter_map(|path| Some((path.clone(), &*std::fs::read_to_string(path).ok()?.leak())))
 }
 
+fn judge(pattern: &Pattern) -> Regex {
+    RegexBuilder::new(&pattern.expression()).unicode(false).build().unwrap()
+}
+
 /// Whether it matches.
-fn check_guard(guard: &Guard, regex: &Regex, text: &str) -> bool {
+fn assert_agrees(pattern: &Pattern, regex: &Regex, text: &str) -> bool {
     let is_match = regex.is_match(text.as_bytes());
-    assert!(!is_match || guard.admits(text.as_bytes()), "the guard of {regex} turns away {text:?}");
+    assert_eq!(pattern.is_match(text), is_match, "{} on {text:?}", pattern.source);
+    if is_match {
+        let replaced = regex.replace_all(text.as_bytes(), b"<$1>");
+        assert_eq!(pattern.replace(text, "<$1>"), String::from_utf8_lossy(&replaced), "{}", pattern.source);
+    }
     is_match
 }
 
@@ -64,7 +73,7 @@ fn every_rule_of_a_list_matches_its_examples_and_no_more() {
 
 /// A pattern in a rare branch would otherwise first compile, and first match, on a user's log.
 #[test]
-fn every_pattern_in_the_source_compiles_and_its_guard_admits_its_matches() {
+fn every_pattern_in_the_source_compiles_and_matches_as_it_would_unguarded() {
     let literal = regex::Regex::new(r##"(?s)(?:pattern!|Pattern::(new|list))\(\s*r(?:#"(.*?)"#|"(.*?)")"##).unwrap();
     let mut patterns = Vec::new();
     for (_, source) in lists() {
@@ -81,14 +90,13 @@ fn every_pattern_in_the_source_compiles_and_its_guard_admits_its_matches() {
         read("tests/fixtures/logs").flat_map(|(_, log)| log.lines()).step_by(19).map(str::trim).collect();
     let mut random = TestRng::deterministic_rng(RngAlgorithm::XorShift);
     for pattern in &patterns {
-        let (parsed, regex, mut matched) = (pattern.parse(), pattern.compile(), 0);
-        let guard = Guard::new(&parsed);
-        lines.iter().for_each(|line| _ = check_guard(&guard, &regex, line));
+        let (parsed, regex, mut matched) = (pattern.parse(), judge(pattern), 0);
+        lines.iter().for_each(|line| _ = assert_agrees(pattern, &regex, line));
         for _ in 0..100 {
             let mut text = Vec::new();
             sample(&parsed, &mut |choices| random.next_u32() as usize % choices, &mut text);
             let text = String::from_utf8(text).unwrap();
-            matched += usize::from(check_guard(&guard, &regex, &text));
+            matched += usize::from(assert_agrees(pattern, &regex, &text));
         }
         assert!(matched > 0, "nothing matched {}", pattern.source);
     }
@@ -98,7 +106,7 @@ fn every_pattern_in_the_source_compiles_and_its_guard_admits_its_matches() {
 fn a_guard_turns_a_line_away_before_anything_is_compiled() {
     let pattern = Pattern::new(r"^\d+ \w+ failed\.$");
     for text in ["", "a 3 tests failed.", "3 tests failed. So", "3 tests passed."] {
-        assert!(!pattern.is_match(text) && pattern.regex.get().is_none(), "{text}");
+        assert!(!pattern.is_match(text) && pattern.compiled.get().is_none(), "{text}");
     }
     assert!(pattern.is_match("3 tests failed."));
 }
@@ -121,12 +129,12 @@ proptest! {
     #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_guard_admits_what_its_pattern_matches(
+    fn any_pattern_matches_as_it_would_unguarded(
         expression in expressions(),
         texts in prop::collection::vec("(?:a|b|abc|BCA|cab| |:|✗){0,10}", 20),
     ) {
         let pattern = Pattern::new(expression.leak());
-        let (guard, regex) = (Guard::new(&pattern.parse()), pattern.compile());
-        texts.iter().for_each(|text| _ = check_guard(&guard, &regex, text));
+        let regex = judge(&pattern);
+        texts.iter().for_each(|text| _ = assert_agrees(&pattern, &regex, text));
     }
 }
