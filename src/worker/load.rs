@@ -134,7 +134,7 @@ impl Load {
 
     /// Tells the page how far the load has come and what it has found, also while a server keeps it waiting.
     async fn keep_reporting(&self) {
-        let mut next_report = 0.0;
+        let (began, mut next_report) = (Date::now(), 0.0);
         loop {
             TimeoutFuture::new(PROGRESS_MS).await;
             let current = self.current.borrow().upgrade();
@@ -155,7 +155,9 @@ impl Load {
                 });
             }
             self.worker.publish();
-            next_report = Date::now() + PUBLISH_MS.max((Date::now() - start) * PUBLISH_REST);
+            // The first reports also wait for a helper to start, so no rest is longer than the load has lasted.
+            let now = Date::now();
+            next_report = now + ((now - start) * PUBLISH_REST).min(now - began).max(PUBLISH_MS);
         }
     }
 }

@@ -15,6 +15,10 @@ use crate::protocol::{Handle, Problem};
 use crate::report::Report;
 use crate::workspace::InputId;
 
+/// A browser optimises a function once it has run for a while. With so many copies of the sample, about 100 kB, that
+/// happens now and does not take the cores from a first paste.
+const COPIES: usize = 80;
+
 impl Handle<Rehearse> for Call {
     async fn handle(&self, _: Rehearse) -> Result<Snapshot, Problem> {
         engine::warm_up();
@@ -28,7 +32,12 @@ impl Handle<Rehearse> for Call {
         scratch.publish();
         // Not awaited, as the page has the sample to draw meanwhile.
         let worker = self.worker.clone();
-        spawn_local(async move { triage::prepare(&worker).await });
+        spawn_local(async move {
+            triage::prepare(&worker).await;
+            if worker.log_ids().is_empty() {
+                engine::analyze("", &engine::SAMPLE.repeat(COPIES));
+            }
+        });
         let logs = scratch.log_ids().into_iter().map(|id| LogStatus { id, has_text: false, loading: false });
         Ok(Snapshot { report: Report::clone(&scratch.report()), logs: logs.collect(), repeats: Vec::new() })
     }

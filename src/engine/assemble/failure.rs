@@ -38,11 +38,12 @@ pub(super) fn complete(found: &mut Found) {
             Kind::Unknown => Some(kind::of_guess(cause, None)),
             Kind::Exception => outside(),
             Kind::Build => {
-                found.formerly.kind = outside().filter(|kind| *kind != Kind::Timeout);
+                let worded = outside().filter(|kind| *kind != Kind::Timeout);
+                found.formerly.kind = worded;
                 // A compiler's message quotes the source, which may say anything, unless it names what it could not fetch.
                 let is_on_source = cause.location.as_ref().is_some_and(|place| place.column.is_some())
                     && !cause.message.contains("://");
-                found.formerly.kind.filter(|kind| !is_on_source || *kind == Kind::Dependency)
+                worded.filter(|kind| !is_on_source || *kind == Kind::Dependency)
             }
             Kind::Test if Tool::of(cause).checks_quote_errors => outside().filter(|kind| *kind == Kind::Infrastructure),
             _ => None,

@@ -30,7 +30,7 @@ fn read(at: At, out: &mut Events) {
 
 /// The class and the message of the innermost exception on a line.
 fn statement(text: &str) -> Option<[&str; 2]> {
-    let innermost = pattern!(r"^.*---> (.*)").group(text).unwrap_or(text);
+    let innermost = text.rsplit("---> ").next().unwrap_or(text);
     // After the runtime's own words or an arrow, a class can have any name.
     let any = pattern!(r"^([A-Z][\w.+`]*?)(?:`\d)?(?:\[.*?\])?(?: \(0x\w+\))?(?:$|: (.*))");
     let introduced =

@@ -6,7 +6,7 @@ mod survey;
 use std::rc::Rc;
 
 use super::viewer::Text;
-use super::{Call, triage};
+use super::{Call, breathe, triage};
 use crate::engine::redact::Redactor;
 use crate::export::{self, Export, Parcel, Tracker};
 use crate::limits::BRIEF_CHARS;
@@ -109,7 +109,7 @@ impl Call {
         triage::prepare(self).await;
         let (mut logs, rules) = (Vec::new(), self.triage.options().rules);
         for text in self.log_ids().into_iter().filter_map(|id| self.text(id).ok()).collect::<Vec<_>>() {
-            logs.push(survey(&text, &rules).await?);
+            logs.push(survey(&text, &rules, breathe).await?);
         }
         Ok(Redactor::knowing(masking, logs.iter().map(Rc::as_ref)).following(&rules))
     }

@@ -9,7 +9,6 @@ use futures::lock::Mutex;
 use crate::engine::ToolRules;
 use crate::engine::redact::{Learnt, Survey};
 use crate::protocol::Problem;
-use crate::worker::pace::stand_back;
 use crate::worker::viewer::{Chunks, Text};
 
 /// The size of the text that was read, which grows while it loads, the team's rules then, and what it gave.
@@ -22,7 +21,8 @@ thread_local! {
     static SURVEYS: RefCell<Vec<(Weak<Text>, Rc<Surveyed>)>> = RefCell::default();
 }
 
-pub async fn survey(text: &Rc<Text>, rules: &Arc<ToolRules>) -> Result<Rc<Learnt>, Problem> {
+/// `pause` comes before each slice of the text.
+pub async fn survey(text: &Rc<Text>, rules: &Arc<ToolRules>, pause: impl AsyncFn()) -> Result<Rc<Learnt>, Problem> {
     let surveyed = SURVEYS.with_borrow_mut(|surveys| {
         surveys.retain(|(text, _)| text.strong_count() > 0);
         let place = surveys.iter().position(|(other, _)| other.as_ptr() == Rc::as_ptr(text)).unwrap_or_else(|| {
@@ -41,10 +41,8 @@ pub async fn survey(text: &Rc<Text>, rules: &Arc<ToolRules>) -> Result<Rc<Learnt
     let (mut survey, mut chunks) = (Survey::following(rules.clone()), Chunks::new(&blob));
     while let Some(chunk) = chunks.next().await? {
         for slice in chunk.chunks(SLICE_BYTES) {
+            pause().await;
             survey.push(slice);
-            if blob.size() > SLICE_BYTES as f64 {
-                stand_back().await;
-            }
         }
     }
     Ok(surveyed.insert((blob.size(), rules.clone(), Rc::new(survey.finish()))).2.clone())

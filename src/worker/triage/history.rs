@@ -98,9 +98,8 @@ pub fn remember(worker: &Rc<Worker>, logs: &[LogId]) {
             if !Entry::is_wanted(log) || held.as_ref().is_some_and(|memory| memory.history.holds(&log.digest)) {
                 continue;
             }
-            stand_back().await;
             let learnt = match text {
-                Some(text) => survey(text, &rules).await,
+                Some(text) => survey(text, &rules, stand_back).await,
                 None => Ok(Rc::default()),
             };
             let Ok(learnt) = learnt else { continue };
