@@ -7,6 +7,7 @@ pub(crate) mod list;
 mod tests;
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -64,8 +65,10 @@ impl Pattern {
 
     /// `None` if the text cannot match.
     fn compiled_for(&self, text: &str) -> Option<&Compiled> {
-        let guard = self.guard.get_or_init(|| Guard::new(&self.parse()));
-        guard.admits(text.as_bytes()).then(|| self.compiled.get_or_init(|| Compiled::new(&self.parse())))
+        // Not kept, as all of them would take 8 MB. The long lists pass their first text, and so are parsed once.
+        let parsed = LazyCell::new(|| self.parse());
+        let guard = self.guard.get_or_init(|| Guard::new(&parsed));
+        guard.admits(text.as_bytes()).then(|| self.compiled.get_or_init(|| Compiled::new(&parsed)))
     }
 
     pub fn is_match(&self, text: &str) -> bool {
