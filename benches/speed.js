@@ -101,7 +101,7 @@ async function writeTenfold(scratch) {
 /** @param {import("playwright-core").Browser} browser @param {string} url @param {string} scratch */
 async function measure(browser, url, scratch) {
   /** @type {Record<string, number>[][]} */
-  const [rg, command, floor, opened, pasted, shared, alone, otherCommand, otherPage] = Array.from({ length: 9 }, () => []);
+  const [rg, command, floor, opened, pasted, shared, alone, otherCommand, otherPage, otherPasted] = Array.from({ length: 10 }, () => []);
   const many = await writeMany(scratch);
   // Once unmeasured, to fill the file cache; then in turns, so that a busy moment does not fall on one alone.
   programs.ripgrep(scratch, log);
@@ -119,7 +119,10 @@ async function measure(browser, url, scratch) {
     shared.push(await page.load(browser, url, many));
     alone.push(await page.load(browser, url, many, { oneWorker: true }));
   }
-  for (const text of await pastes(scratch)) pasted.push(await page.paste(browser, url, text));
+  for (const text of await pastes(scratch)) {
+    pasted.push(await page.paste(browser, url, text));
+    if (other) otherPasted.push(await page.paste(browser, other.site.url, text));
+  }
   const lnav = programs.lnav(scratch, log);
 
   const [rgTime, commandTime, floorTime, pageTime] = [rg, command, floor, opened].map((results) => median(results, "seconds"));
@@ -137,9 +140,11 @@ async function measure(browser, url, scratch) {
   report("Peak memory of the command", "mib", most(command, "peakBytes"), "", 128 * 2 ** 20);
   report("Wasm memory", "mib", most(opened, "wasmBytes"), "page, worker and helpers", 256 * 2 ** 20);
   report("Longest stall of the page", "ms", median(opened, "stall"), `${as.ms(most(opened, "stall"))} in the worst run`, 0.1);
+  report("Until the first failures show", "ms", median(opened, "groups"), `${as.ms(most(opened, "groups"))} in the worst run`);
   report("Until the first lines show", "ms", median(opened, "firstLines"), "");
   report("Search of the whole log", "seconds", median(opened, "searchSeconds"), "a literal, in any case");
-  const pasteDetail = `${as.ms(most(pasted, "groups"))} for the slowest of ${pasted.length}`;
+  const otherPaste = other ? `; ${as.ms(median(otherPasted, "groups"))} in the other build` : "";
+  const pasteDetail = `${as.ms(most(pasted, "groups"))} for the slowest of ${pasted.length}${otherPaste}`;
   report("Paste of 100 kB until its groups show", "ms", median(pasted, "groups"), pasteDetail, 0.1);
   const { idle, byFailure, byJob } = await queue(browser, url);
   const queueDetail = `${as.ms(byFailure)} by failure, ${as.ms(byJob)} by job, ${as.ms(idle)} with nothing done`;

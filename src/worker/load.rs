@@ -27,6 +27,10 @@ use crate::workspace::InputId;
 pub(super) struct Loads(RefCell<Vec<(InputId, AbortController)>>);
 
 impl Loads {
+    pub fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
     pub fn cancel(&self, is_unwanted: impl Fn(InputId) -> bool) {
         let running = self.0.borrow().clone();
         running.iter().filter(|(input, _)| is_unwanted(*input)).for_each(|(_, controller)| controller.abort());

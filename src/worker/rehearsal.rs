@@ -6,7 +6,7 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
-use super::{Call, Load, Worker, sources, triage};
+use super::{Call, Load, Worker, breathe, sources, triage};
 use crate::engine;
 use crate::engine::redact::Survey;
 use crate::protocol::logs::{LogStatus, Rehearse, Snapshot};
@@ -19,10 +19,22 @@ use crate::workspace::InputId;
 /// happens now and does not take the cores from a first paste.
 const COPIES: usize = 80;
 
+impl Worker {
+    /// Ends the rehearsal if a real log has come, as when it was pasted while the worker was downloading.
+    async fn give_way(&self) -> Result<(), Problem> {
+        breathe().await;
+        let is_idle = self.loads.is_empty() && self.log_ids().is_empty();
+        is_idle.then_some(()).ok_or_else(|| Problem::new("No rehearsal", "A log has come."))
+    }
+}
+
 impl Handle<Rehearse> for Call {
     async fn handle(&self, _: Rehearse) -> Result<Snapshot, Problem> {
-        engine::warm_up();
-        Survey::warm_up();
+        for warm_up in [engine::warm_up, Survey::warm_up] {
+            self.give_way().await?;
+            warm_up();
+        }
+        self.give_way().await?;
         let scratch = Rc::new(Worker { is_mute: true, ..Worker::default() });
         let sample = File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(engine::SAMPLE)), "sample");
         scratch.logs.arrangement.borrow_mut().inputs.push(InputId::default());
@@ -34,7 +46,7 @@ impl Handle<Rehearse> for Call {
         let worker = self.worker.clone();
         spawn_local(async move {
             triage::prepare(&worker).await;
-            if worker.log_ids().is_empty() {
+            if worker.give_way().await.is_ok() {
                 engine::analyze("", &engine::SAMPLE.repeat(COPIES));
             }
         });

@@ -28,7 +28,7 @@ impl Hits {
         dispatch!(Level::new(), simd => self.scan_with(simd, text, triggers));
     }
 
-    // The worker is built for size, where iterators and closures stay calls. Hence the plain loops.
+    // The worker's build inlines little, so iterators and closures would stay calls. Hence the plain loops.
     #[inline(always)]
     fn scan_with<S: Simd>(&mut self, simd: S, text: &[u8], triggers: &Triggers) {
         self.wakes.clear();
