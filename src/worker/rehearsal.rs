@@ -21,7 +21,7 @@ const COPIES: usize = 80;
 
 impl Worker {
     /// Ends the rehearsal if a real log has come, as when it was pasted while the worker was downloading.
-    async fn give_way(&self) -> Result<(), Problem> {
+    async fn check_idle(&self) -> Result<(), Problem> {
         breathe().await;
         let is_idle = self.loads.is_empty() && self.log_ids().is_empty();
         is_idle.then_some(()).ok_or_else(|| Problem::new("No rehearsal", "A log has come."))
@@ -31,10 +31,10 @@ impl Worker {
 impl Handle<Rehearse> for Call {
     async fn handle(&self, _: Rehearse) -> Result<Snapshot, Problem> {
         for warm_up in [engine::warm_up, Survey::warm_up] {
-            self.give_way().await?;
+            self.check_idle().await?;
             warm_up();
         }
-        self.give_way().await?;
+        self.check_idle().await?;
         let scratch = Rc::new(Worker { is_mute: true, ..Worker::default() });
         let sample = File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(engine::SAMPLE)), "sample");
         scratch.logs.arrangement.borrow_mut().inputs.push(InputId::default());
@@ -46,7 +46,7 @@ impl Handle<Rehearse> for Call {
         let worker = self.worker.clone();
         spawn_local(async move {
             triage::prepare(&worker).await;
-            if worker.give_way().await.is_ok() {
+            if worker.check_idle().await.is_ok() {
                 engine::analyze("", &engine::SAMPLE.repeat(COPIES));
             }
         });
