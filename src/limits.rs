@@ -32,6 +32,9 @@ pub const TOLERATED: usize = 100;
 /// Occurrences, copies of one occurrence, and tests listed for one failure.
 pub const OCCURRENCES: usize = 10_000;
 
+/// Occurrences of one failure whose fingerprints from the first release are kept. Each takes several keys to make.
+pub const ALIASED_OCCURRENCES: usize = 200;
+
 /// Steps listed for one log.
 pub const STEPS: usize = 20_000;
 

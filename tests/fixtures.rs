@@ -164,7 +164,7 @@ fn a_fingerprint_of_the_first_release_still_finds_its_failure() {
 
 /// The fingerprints are those that the first release printed.
 #[test]
-fn a_line_that_is_now_peeled_or_worded_otherwise_keeps_its_first_fingerprint() {
+fn a_cause_that_is_now_read_otherwise_keeps_its_first_fingerprint() {
     for (fingerprint, log) in [
         (
             "1-049d154aaa051f24",
@@ -181,6 +181,21 @@ fn a_line_that_is_now_peeled_or_worded_otherwise_keeps_its_first_fingerprint() {
         (
             "1-4102bf37a634c9cc",
             "till.go:5:2: example.org/prices@v1.2.0: Get \"https://example.org/prices.zip\": read tcp 10.0.0.1:5->10.0.0.2:443: read: connection reset by peer",
+        ),
+        (
+            "1-34c2b19dd3388b8a",
+            "Exception in thread \"main\" java.lang.AssertionError: empty cart\n\
+             \tat io.shop.Cart.total(Main.java:2)\n\
+             \tat io.shop.CartTest.totals(Main.java:3)\n\
+             \tat io.shop.Main.main(Main.java:4)",
+        ),
+        ("1-4cfef92776eabadd", "Error: Firing failed:\nError (41): Source \"glaze.kiln\" not found: File not found."),
+        (
+            "1-8ae7276e1aa864be",
+            "$ ./fire\n\
+             kiln.go:12: starting the oven caused \"exec: glaze: executable file not found in $PATH\"\n\
+             kiln: Error response from daemon: runtime error: kiln.go:12: starting the oven caused \"exec: glaze: executable file not found in $PATH\".\n\
+             The command \"./fire\" exited with 127.",
         ),
     ] {
         assert!(faultline::engine::analyze("log", log.as_bytes()).failures[0].answers_to(fingerprint), "{log}");

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::mem::replace;
 use std::sync::Arc;
 
 use super::failure::{apply_rules, complete, describe, former_aliases};
@@ -11,7 +12,7 @@ use super::judge::{self, Judged};
 use crate::engine::finding::Strength;
 use crate::engine::rules::ToolRules;
 use crate::engine::{fingerprint, rank};
-use crate::limits::{FAILURES, OCCURRENCES, TOLERATED};
+use crate::limits::{ALIASED_OCCURRENCES, FAILURES, OCCURRENCES, TOLERATED};
 use crate::report::{Alias, Cause, Failure, KeyPart, Occurrence, Tolerance};
 
 /// Texts remembered for telling copies quickly.
@@ -44,6 +45,8 @@ struct Entry {
     /// The occurrence that each digest was first seen in.
     seen: HashMap<u64, usize>,
     aliases: Vec<Alias>,
+    /// Those of the occurrences that are not the best. The first release may have kept them apart.
+    former_aliases: Vec<Alias>,
 }
 
 impl Table {
@@ -113,7 +116,8 @@ impl Table {
         let entry = match list.entry(fingerprint) {
             Vacant(place) => {
                 let seen = HashMap::from([(one.found.digest, 0)]);
-                place.insert(Entry { best: one, key, occurrences: vec![occurrence], seen, aliases: Vec::new() })
+                let (aliases, former_aliases) = Default::default();
+                place.insert(Entry { best: one, key, occurrences: vec![occurrence], seen, aliases, former_aliases })
             }
             Occupied(mut place) => {
                 self.has_more_occurrences |= !place.get_mut().add(one, key, occurrence);
@@ -183,8 +187,13 @@ impl Entry {
         }
         self.seen.insert(one.found.digest, self.occurrences.len());
         self.occurrences.push(occurrence);
-        if one.score > self.best.score {
-            (self.best, self.key) = (one, key);
+        let (other, its_key) = if one.score > self.best.score {
+            (replace(&mut self.best, one), replace(&mut self.key, key))
+        } else {
+            (one, key)
+        };
+        if self.occurrences.len() <= ALIASED_OCCURRENCES {
+            self.former_aliases.extend(former_aliases(&other.found, &its_key));
         }
         true
     }
@@ -205,10 +214,12 @@ impl Entry {
     }
 
     fn into_failure(self, fingerprint: String) -> Failure {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let tests =
             self.occurrences.iter().filter_map(|it| it.test.clone()).filter(|test| seen.insert(test.clone())).collect();
-        let former = former_aliases(&self.best.found, &self.key);
+        let mut former = [former_aliases(&self.best.found, &self.key), self.former_aliases].concat();
+        let mut listed = HashSet::new();
+        former.retain(|alias| listed.insert(alias.fingerprint.clone()));
         Failure {
             fingerprint,
             key: self.key,

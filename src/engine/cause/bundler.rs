@@ -19,6 +19,7 @@
 use super::diagnostic;
 use crate::engine::detect::{Detector, Events};
 use crate::engine::finding::{Found, location, parse_location};
+use crate::engine::general::marked_name;
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
 use crate::report::Kind;
@@ -40,7 +41,9 @@ fn read(at: At, out: &mut Events) {
     if let Some(message) = text.strip_prefix("✘ [ERROR] ") {
         let place = place(at.next_filled());
         let kind = if place.is_some() { Kind::Build } else { Kind::Unknown };
-        diagnostic::report(at, Found::new(at, "esbuild", kind, message).location(place).details(block), out);
+        let found = Found::new(at, "esbuild", kind, message).location(place).details(block);
+        let source = at.next_filled().and_then(At::next).map_or("", At::trimmed);
+        diagnostic::report(at, formerly_linted(found, at, source), out);
     } else if let Some(found) = webpack(at) {
         diagnostic::report(at, found, out);
     } else if let Some((message, place)) = text.strip_prefix("Type error: ").zip(place(at.previous())) {
@@ -55,12 +58,21 @@ fn read(at: At, out: &mut Events) {
             Some(message) => {
                 let found =
                     Found::new(stated, "biome", Kind::Lint, message).class(rule).location(parse_location(place));
+                let found = formerly_linted(found, stated, text[place.len()..].trim_start());
                 diagnostic::report(at, found.details([at]).details(block).reaching(end), out);
             }
             // A warning, or the closing words.
             None => out.skip(at, end),
         }
     }
+}
+
+/// The first release took the `marked` line for a test, and what followed the place for a linter's `message`.
+fn formerly_linted(mut found: Found, marked: At, message: &str) -> Found {
+    let linted = Found::new(marked, "linter", Kind::Lint, message).location(found.cause.location.clone());
+    found.formerly.cause = found.cause.location.is_some().then(|| Box::new(linted.cause));
+    found.formerly.test = Some(marked_name(marked));
+    found
 }
 
 /// Next.js names the file without `ERROR in`. A loader's own error stands on the line after webpack's.

@@ -1,11 +1,12 @@
 //! What exceptions have in common, in whichever language.
 
 use crate::engine::finding::{Found, Stack, Strength};
+use crate::engine::fingerprint::former_origin;
 use crate::engine::general::frames;
 use crate::engine::language::{Language, Origin};
 use crate::engine::pattern::pattern;
 use crate::engine::text::At;
-use crate::report::Kind;
+use crate::report::{Frame, Kind};
 
 /// How far under an exception the rest of its message is looked for.
 const CONTINUED_LINES: usize = 16;
@@ -18,11 +19,9 @@ pub(crate) fn exception(at: At, tool: &str, class: &str, message: &str, stack: S
     if pattern!(r"Assert|ComparisonFailure|TestFailed|ExpectationFailed|ExpectationNotMet|^Xunit\.Sdk\.|^Failed$")
         .is_match(class)
     {
-        let frames = found.cause.frames.iter().map(|frame| (frame, Language::of(&found.cause).origin(frame)));
-        let checker = frames.into_iter().find(|(_, origin)| matches!(origin, Origin::Own | Origin::Entry));
-        let is_main = |function: &str| function.to_ascii_lowercase().ends_with("main") || function == "<module>";
-        let in_test = checker.is_none_or(|(frame, origin)| origin == Origin::Entry && !is_main(&frame.function));
-        found.cause.kind = if in_test { Kind::Test } else { Kind::Assertion };
+        let (language, frames) = (Language::of(&found.cause), &found.cause.frames);
+        found.formerly.kind_of_check = Some(kind_of_check(frames, former_origin));
+        found.cause.kind = kind_of_check(frames, |frame| language.origin(frame));
         let compared = pattern!(r"(?i)expected:? ?<(.*)> but was:? ?<(.*)>").groups(message);
         if let Some([expected, actual]) = compared {
             found = found.values(expected, actual);
@@ -36,6 +35,14 @@ pub(crate) fn exception(at: At, tool: &str, class: &str, message: &str, stack: S
     }
     found.is_warning = is_logged_as_warning(at);
     found
+}
+
+fn kind_of_check(frames: &[Frame], origin: impl Fn(&Frame) -> Origin) -> Kind {
+    let mut frames = frames.iter().map(|frame| (frame, origin(frame)));
+    let checker = frames.find(|(_, origin)| matches!(origin, Origin::Own | Origin::Entry));
+    let is_main = |function: &str| function.to_ascii_lowercase().ends_with("main") || function == "<module>";
+    let in_test = checker.is_none_or(|(frame, origin)| origin == Origin::Entry && !is_main(&frame.function));
+    if in_test { Kind::Test } else { Kind::Assertion }
 }
 
 /// What the lines below say, if the message's first line only announces it, opens a list, counts errors or is empty.

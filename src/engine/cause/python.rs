@@ -4,12 +4,13 @@ use super::exception::{exception, is_logged_as_warning};
 use crate::engine::detect::{Detector, Events};
 use crate::engine::event::Event;
 use crate::engine::finding::{Found, Stack, Strength};
+use crate::engine::fingerprint::former_origin;
 use crate::engine::language::{Origin, PYTHON};
 use crate::engine::pattern::pattern;
 use crate::engine::stack::python::{self, Entry};
 use crate::engine::text::At;
 use crate::limits::{FRAMES, LINES_AHEAD};
-use crate::report::{Kind, Role};
+use crate::report::{Frame, Kind, Role};
 
 pub(super) const DETECTOR: Detector =
     Detector { triggers: &["Traceback", "Fatal Python", "fatal exception", "Error", "Exception"], read };
@@ -42,15 +43,20 @@ pub(crate) fn raised(at: At, statement: &str, entries: &[Entry]) -> Found {
     // pytest leaves the type out of a plain `assert`.
     let class = if class.is_empty() && statement.starts_with("assert ") { "AssertionError" } else { class };
     let mut found = exception(at, "python", class, message, python::innermost_first(entries));
-    let own = entries.iter().rev().find(|(_, frame, _)| matches!(PYTHON.origin(frame), Origin::Own | Origin::Entry));
-    let source = own.and_then(|(_, _, source)| *source);
+    let source = own_source(entries, |frame| PYTHON.origin(frame));
     if found.cause.kind != Kind::Exception {
+        found.formerly.expression = Some(own_source(entries, former_origin).map_or("", At::trimmed).to_owned());
         let [actual, expected] = pattern!(r"^assert (.+) == (.+)$").groups(message).unwrap_or_default();
         found = found.expression(source.map_or("", At::trimmed)).values(expected, actual);
     } else if class.ends_with("SyntaxError") || class == "IndentationError" {
         found.cause.kind = Kind::Build;
     }
     found.details(source)
+}
+
+/// The line that was running in the project's innermost frame.
+fn own_source<'w>(entries: &[Entry<'w>], origin: impl Fn(&Frame) -> Origin) -> Option<At<'w>> {
+    entries.iter().rev().find(|(_, frame, _)| matches!(origin(frame), Origin::Own | Origin::Entry))?.2
 }
 
 /// Functions that call each other print a thousand frames, so that the header is too far up to read down from.

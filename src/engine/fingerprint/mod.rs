@@ -6,7 +6,7 @@ mod key;
 mod mask;
 mod wording;
 
-pub(crate) use former::former;
+pub(crate) use former::{former, former_origin};
 pub use key::key;
 pub use mask::mask;
 use xxhash_rust::xxh3::xxh3_64;

@@ -69,7 +69,8 @@ fn points_into_source(found: &Found) -> bool {
     found.cause.frames.len() < 2 && found.evidence.iter().any(|line| pointer.is_match(&line.text))
 }
 
-fn marked_name(at: At) -> String {
+/// The line without its mark of failure.
+pub(crate) fn marked_name(at: At) -> String {
     let mark = pattern!(
         r"^(?:\d+[.)] +)?\W*(?:(?:TEST )?(?i:fail(?:ed|ure)?|not ok \d*)\b\W*)?|[ .:]+[\[(*]* ?(?i:fail(?:ed|ure)?)\b.*| +[\[(]?[\d.]+ ?m?s\b.*"
     );

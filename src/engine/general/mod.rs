@@ -15,7 +15,7 @@ mod words;
 
 pub(crate) use ending::{Ending, read_ending};
 pub(crate) use exit_status::exit_status;
-pub(crate) use guess::{guess, guess_in, offered};
+pub(crate) use guess::{guess, guess_in, marked_name, offered};
 pub(crate) use located::refine;
 pub(crate) use loud::LoudLines;
 pub(crate) use prose::is_heading;

@@ -14,7 +14,7 @@ fn file(frame: &Frame) -> &str {
     frame.location.as_ref().map_or("", |location| &location.file)
 }
 
-fn origin(frame: &Frame) -> Origin {
+pub(crate) fn origin(frame: &Frame) -> Origin {
     let (function, file) = (frame.function.as_str(), file(frame));
     let has_line = frame.location.as_ref().is_some_and(|location| location.line.is_some());
     let package = pattern!(
@@ -55,8 +55,9 @@ pub(super) fn origins(frames: &[Frame]) -> Vec<Origin> {
 /// The cause at the place that the first release took from its frames, if that was another.
 pub(super) fn relocated(cause: &Cause) -> Option<Cause> {
     let in_source = |frame: &Frame| frame.location.as_ref().is_some_and(|place| place.line.is_some());
-    let mut frames = cause.frames.iter().zip(origins(&cause.frames));
-    let own = frames.find(|(frame, origin)| in_source(frame) && matches!(origin, Origin::Own | Origin::Entry));
+    let frames = cause.frames.iter().zip(origins(&cause.frames)).filter(|(frame, _)| in_source(frame));
+    let first = |wanted: &[Origin]| frames.clone().find(|(_, origin)| wanted.contains(origin));
+    let own = first(&[Origin::Own, Origin::Entry]).or_else(|| first(&[Origin::Utility]));
     let location = own.and_then(|(frame, _)| frame.location.clone());
     (!cause.frames.is_empty() && location != cause.location).then(|| Cause { location, ..cause.clone() })
 }

@@ -5,6 +5,8 @@
 mod frames;
 mod recipe;
 
+pub(crate) use frames::origin as former_origin;
+
 use super::{OWN_ENDING, of, says_nothing};
 use crate::engine::finding::{Found, Strength};
 use crate::report::{Cause, KeyPart, Kind};
@@ -50,13 +52,17 @@ pub(crate) fn former(found: &Found, key: &[KeyPart]) -> Vec<String> {
 }
 
 fn as_parsed(found: &Found) -> Vec<Cause> {
-    let cause = &found.cause;
+    let (cause, formerly) = (&found.cause, &found.formerly);
+    let expression = formerly.expression.clone().or_else(|| cause.expression.clone()).filter(|it| !it.is_empty());
+    let parsed = Cause { kind: formerly.kind_of_check.unwrap_or(cause.kind), expression, ..cause.clone() };
     // Its keys went by the kind as worded.
-    let worded = found.worded_kind.or(found.formerly.kind).map(|kind| Cause { kind, ..cause.clone() });
-    let relocated = frames::relocated(worded.as_ref().unwrap_or(cause));
-    let message = if cause.tool == "signal" { Some(String::new()) } else { found.formerly.message.clone() };
-    let reworded = message.map(|message| Cause { message, ..cause.clone() });
-    [worded, Some(cause.clone()), relocated, reworded].into_iter().flatten().collect()
+    let worded = found.worded_kind.or(formerly.kind).map(|kind| Cause { kind, ..parsed.clone() });
+    let relocated = frames::relocated(worded.as_ref().unwrap_or(&parsed));
+    let causes: Vec<_> = [worded, Some(parsed), relocated].into_iter().flatten().collect();
+    let message = if cause.tool == "signal" { Some("") } else { formerly.message.as_deref() };
+    let reworded = |cause: &Cause| Some(Cause { message: message?.to_owned(), ..cause.clone() });
+    let reworded: Vec<_> = causes.iter().filter_map(reworded).collect();
+    causes.into_iter().chain(reworded).chain(formerly.cause.as_deref().cloned()).collect()
 }
 
 fn as_guessed(found: &Found) -> Vec<Cause> {
@@ -64,16 +70,19 @@ fn as_guessed(found: &Found) -> Vec<Cause> {
     let had_no_parser = tool.is_empty() || found.formerly.was_a_guess || NEWER_TOOLS.contains(&tool);
     let is_guess = found.cause.kind != Kind::Test && (had_no_parser || found.strength == Strength::Verdict);
     let first = found.evidence.first().filter(|_| is_guess);
-    let line = first.map(|line| line.text.trim().to_owned());
+    let line = first.map(|line| line.text.trim());
+    let others =
+        || found.evidence.iter().filter_map(|other| Some((other.line.checked_signed_diff(first?.line)?, other)));
+    let below = others().filter(|(step, _)| *step > 0).min_by_key(|(step, _)| *step).map(|(_, it)| it.text.trim());
+    let above = others().find(|(step, _)| *step == -1).map(|(_, it)| it.text.trim());
     // A heading took in the line below it.
-    let below =
-        found.evidence.iter().filter(|it| first.is_some_and(|first| it.line > first.line)).min_by_key(|it| it.line);
-    let headed = line
-        .as_ref()
-        .filter(|line| line.ends_with(':'))
-        .zip(below)
-        .map(|(line, it)| format!("{line} {}", it.text.trim()));
-    let messages = [line, headed, found.formerly.line.clone()].into_iter().flatten();
+    let headed = [line.zip(below), above.zip(line)].into_iter().flatten();
+    let headed =
+        headed.filter(|(heading, _)| heading.ends_with(':')).map(|(heading, rest)| format!("{heading} {rest}"));
+    // It preferred a wrapper that quotes the line.
+    let quoting = below.filter(|below| line.is_some_and(|line| below.contains(line)));
+    let messages = line.map(str::to_owned).into_iter().chain(headed).chain(quoting.map(str::to_owned));
+    let messages = messages.chain(found.formerly.line.clone());
     let marked =
         found.formerly.test.clone().map(|test| Cause { kind: Kind::Test, test: Some(test), ..Cause::default() });
     messages.map(|message| Cause { message, ..Cause::default() }).chain(marked).collect()
