@@ -124,7 +124,7 @@ impl Table {
                 place.into_mut()
             }
         };
-        entry.aliases.extend(alias.filter(|alias| !entry.aliases.contains(alias)));
+        add_new(&mut entry.aliases, alias);
     }
 
     fn most(&self) -> usize {
@@ -193,7 +193,7 @@ impl Entry {
             (one, key)
         };
         if self.occurrences.len() <= ALIASED_OCCURRENCES {
-            self.former_aliases.extend(former_aliases(&other.found, &its_key));
+            add_new(&mut self.former_aliases, former_aliases(&other.found, &its_key));
         }
         true
     }
@@ -217,19 +217,26 @@ impl Entry {
         let mut seen = HashSet::new();
         let tests =
             self.occurrences.iter().filter_map(|it| it.test.clone()).filter(|test| seen.insert(test.clone())).collect();
-        let mut former = [former_aliases(&self.best.found, &self.key), self.former_aliases].concat();
-        let mut listed = HashSet::new();
-        former.retain(|alias| listed.insert(alias.fingerprint.clone()));
+        let mut aliases = [self.aliases, former_aliases(&self.best.found, &self.key)].concat();
+        add_new(&mut aliases, self.former_aliases);
         Failure {
             fingerprint,
             key: self.key,
             tests,
             occurrences: self.occurrences,
-            aliases: [self.aliases, former].concat(),
+            aliases,
             reasons: rank::reasons(&self.best.circumstances),
             step: self.best.step,
             tolerance: self.best.tolerance,
             ..describe(self.best.found)
+        }
+    }
+}
+
+fn add_new(aliases: &mut Vec<Alias>, more: impl IntoIterator<Item = Alias>) {
+    for alias in more {
+        if !aliases.contains(&alias) {
+            aliases.push(alias);
         }
     }
 }

@@ -9,7 +9,7 @@ pub(crate) use frames::origin as former_origin;
 
 use super::{OWN_ENDING, of, says_nothing};
 use crate::engine::finding::{Found, Strength};
-use crate::report::{Cause, KeyPart, Kind};
+use crate::report::{Cause, Evidence, KeyPart, Kind};
 
 /// The tools that have had a parser only since. The first release took their line for a guess.
 const NEWER_TOOLS: &[&str] = &[
@@ -69,21 +69,22 @@ fn as_guessed(found: &Found) -> Vec<Cause> {
     let tool = &*found.cause.tool;
     let had_no_parser = tool.is_empty() || found.formerly.was_a_guess || NEWER_TOOLS.contains(&tool);
     let is_guess = found.cause.kind != Kind::Test && (had_no_parser || found.strength == Strength::Verdict);
-    let first = found.evidence.first().filter(|_| is_guess);
-    let line = first.map(|line| line.text.trim());
-    let others =
-        || found.evidence.iter().filter_map(|other| Some((other.line.checked_signed_diff(first?.line)?, other)));
-    let below = others().filter(|(step, _)| *step > 0).min_by_key(|(step, _)| *step).map(|(_, it)| it.text.trim());
-    let above = others().find(|(step, _)| *step == -1).map(|(_, it)| it.text.trim());
-    // A heading took in the line below it.
-    let headed = [line.zip(below), above.zip(line)].into_iter().flatten();
-    let headed =
-        headed.filter(|(heading, _)| heading.ends_with(':')).map(|(heading, rest)| format!("{heading} {rest}"));
-    // It preferred a wrapper that quotes the line.
-    let quoting = below.filter(|below| line.is_some_and(|line| below.contains(line)));
-    let messages = line.map(str::to_owned).into_iter().chain(headed).chain(quoting.map(str::to_owned));
-    let messages = messages.chain(found.formerly.line.clone());
+    let stated = found.evidence.split_first().filter(|_| is_guess).map(|(line, others)| statements(line, others));
+    let messages = stated.into_iter().flatten().chain(found.formerly.line.clone());
     let marked =
         found.formerly.test.clone().map(|test| Cause { kind: Kind::Test, test: Some(test), ..Cause::default() });
     messages.map(|message| Cause { message, ..Cause::default() }).chain(marked).collect()
+}
+
+/// What it may have taken for the message of `stated`.
+fn statements(stated: &Evidence, others: &[Evidence]) -> Vec<String> {
+    let line = stated.text.trim();
+    let above = others.iter().find(|it| it.line + 1 == stated.line).map_or("", |it| it.text.trim());
+    let below = others.iter().filter(|it| it.line > stated.line).min_by_key(|it| it.line).map(|it| it.text.trim());
+    // A heading took in the line below it.
+    let headed = |heading: &str, rest: &str| heading.ends_with(':').then(|| format!("{heading} {rest}"));
+    // It preferred a wrapper that quotes the line.
+    let wrapper = below.filter(|below| below.contains(line)).map(str::to_owned);
+    let all = [Some(line.to_owned()), below.and_then(|below| headed(line, below)), headed(above, line), wrapper];
+    all.into_iter().flatten().collect()
 }
