@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::mem::replace;
+use std::mem::swap;
 use std::sync::Arc;
 
 use super::failure::{apply_rules, complete, describe, former_aliases};
@@ -177,7 +177,7 @@ impl Table {
 
 impl Entry {
     /// False if there is no room for it.
-    fn add(&mut self, one: Judged, key: Vec<KeyPart>, occurrence: Occurrence) -> bool {
+    fn add(&mut self, mut one: Judged, key: Vec<KeyPart>, occurrence: Occurrence) -> bool {
         // The table remembers only so many texts.
         if self.seen.contains_key(&one.found.digest) {
             return self.add_copy(&one);
@@ -187,13 +187,12 @@ impl Entry {
         }
         self.seen.insert(one.found.digest, self.occurrences.len());
         self.occurrences.push(occurrence);
-        let (other, its_key) = if one.score > self.best.score {
-            (replace(&mut self.best, one), replace(&mut self.key, key))
-        } else {
-            (one, key)
-        };
+        if one.score > self.best.score {
+            swap(&mut self.best, &mut one);
+            self.key = key;
+        }
         if self.occurrences.len() <= ALIASED_OCCURRENCES {
-            add_new(&mut self.former_aliases, former_aliases(&other.found, &its_key));
+            add_new(&mut self.former_aliases, former_aliases(&one.found, &self.key));
         }
         true
     }
